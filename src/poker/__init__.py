@@ -1,0 +1,1 @@
+"""A self-hosted, play-money Texas Hold'em server: supervised actors on Trio."""

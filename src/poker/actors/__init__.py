@@ -1,0 +1,1 @@
+"""The supervision tree: every task that holds state."""

@@ -1,0 +1,26 @@
+"""The words that the rest of the engine is written in."""
+
+from typing import TypeAlias
+
+Card: TypeAlias = str  # "As", "Td"; "??" where a recorded hand does not say
+Chips: TypeAlias = int
+SeatIndex: TypeAlias = int
+HandId: TypeAlias = str
+TableCode: TypeAlias = str
+UserId: TypeAlias = str
+Millis: TypeAlias = int  # a duration, or a moment since the epoch where a name ends in `_ts`
+
+
+class Refusal(Exception):
+    """A mistake of the caller's, as opposed to a bug of ours.
+
+    `code` is for programs. `message` is for people, and says what to do next.
+    """
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(code, message)
+        self.code = code
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message

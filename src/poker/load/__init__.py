@@ -1,0 +1,1 @@
+"""Clients that play: bot runners, the load generator and the simulation."""

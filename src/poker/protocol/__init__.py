@@ -1,0 +1,1 @@
+"""The wire types, and the decision of what each viewer may see."""

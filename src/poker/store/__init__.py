@@ -1,0 +1,1 @@
+"""What outlives the process: the database, Redis and the journal."""

@@ -1,0 +1,1 @@
+"""The listener, the HTTP routes and signing in."""
