@@ -1,0 +1,70 @@
+import json
+
+import pytest
+import typer
+from typer.testing import CliRunner
+
+from poker.cli.verify import command
+from tests.protocol.proof_kit import HONEST, SPOILED
+
+PROOF = HONEST["showdown"]
+
+
+@pytest.fixture
+def verify(tmp_path):
+    app = typer.Typer()
+    app.command()(command)
+
+    def run(content, *flags):
+        file = tmp_path / "proof.json"
+        if content is not None:
+            file.write_bytes(
+                content if isinstance(content, bytes) else json.dumps(content).encode()
+            )
+        return CliRunner().invoke(app, [str(file), *flags])
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        PROOF,
+        {"commitment": False, "deal": False, "proof": PROOF},
+        json.dumps(PROOF, indent=2).replace("\n", "\r\n").encode("utf-8-sig"),
+        json.dumps(PROOF).encode("utf-16"),
+    ],
+    ids=["plain", "the whole reply", "saved by Notepad", "redirected by PowerShell"],
+)
+def test_a_sound_proof_passes_however_it_was_saved(verify, content):
+    result = verify(content, "--json")
+    assert (result.exit_code, json.loads(result.stdout)) == (0, {"commitment": True, "deal": True})
+
+
+@pytest.mark.parametrize("name", ["a salt", "the entropy"])
+def test_each_check_is_reported_apart_and_either_failure_exits_with_1(verify, name):
+    proof, commitment, deal = SPOILED[name]
+    assert json.loads(verify(proof, "--json").stdout) == {"commitment": commitment, "deal": deal}
+    result = verify(proof)
+    assert (result.exit_code, result.stdout.count("FAILED")) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (None, "Cannot read"),
+        (b"", "not JSON"),
+        (b"\xff\x00\x81", "not JSON"),
+        (b"[" * 100_000, "nested too deeply"),
+        (b" " * 2_000_000, "too large"),
+        ([], "not a proof"),
+        (PROOF | {"seats": "all"}, "seats"),
+        (PROOF | {"handId": "\ud800"}, "not a proof"),
+        (PROOF | {"version": 2}, "Upgrade"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_unreadable_input_exits_with_2_and_names_the_cause(verify, content, cause):
+    result = verify(content, "--json")
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert cause in result.stderr
