@@ -33,6 +33,9 @@ class Setup(Struct, frozen=True, gc=False):
     forced: tuple[Forced, ...]  # in the order they are paid
     min_bet: Chips
     trim_antes: bool = False  # a player short of the ante wins only what they matched
+    # A hand from a history, never a live one: cards may be unknown, players `TurnUp` or `Muck`
+    # in any order, a straddle leaves the minimum raise alone, and a refusal may name any card.
+    recorded: bool = False
 
 
 class Player(Struct, frozen=True, gc=False):
@@ -46,6 +49,7 @@ class Player(Struct, frozen=True, gc=False):
     tabled: bool = False  # face up at the showdown
     exposed: tuple[bool, bool] = (False, False)  # which cards everyone may see
     last_action: Action | None = None  # on this street
+    ante: Chips = 0  # the part of `paid` that is no bet
 
     def __repr__(self) -> str:
         return "Player(...)"
@@ -76,6 +80,9 @@ class Hand(Struct, frozen=True, gc=False):
     second_board: tuple[Card, ...] | None = None
     pots: tuple[Pot, ...] = ()  # as of the last `Gather`; empty once settled
     awards: tuple[Award, ...] = ()
+    full_raise: Chips = 0  # the least that a raise must add to `current_bet`
+    aggressor: SeatIndex | None = None  # the last to bet or raise in the latest betting round
+    revealed: bool = False  # `Reveal` has happened, so no more betting will
 
     def __repr__(self) -> str:
         return "Hand(...)"
@@ -127,6 +134,9 @@ class Deal(Struct, frozen=True, gc=False):
 
     cards: tuple[Card, ...]
 
+    def __repr__(self) -> str:
+        return "Deal(...)"
+
 
 class Settle(Struct, frozen=True, gc=False):
     """Pay the pots."""
@@ -139,7 +149,20 @@ class Show(Struct, frozen=True, gc=False):
     which: tuple[bool, bool] = (True, True)
 
 
-Command: TypeAlias = Act | Gather | Reveal | RunTwice | Deal | Settle | Show
+class TurnUp(Struct, frozen=True, gc=False):
+    """In a recorded hand, one player shows down. This may tell us cards that were unknown."""
+
+    seat: SeatIndex
+    cards: tuple[Card, ...]
+
+
+class Muck(Struct, frozen=True, gc=False):
+    """In a recorded hand, one player gives up every pot that someone else still claims."""
+
+    seat: SeatIndex
+
+
+Command: TypeAlias = Act | Gather | Reveal | RunTwice | Deal | Settle | Show | TurnUp | Muck
 
 
 # Events. Each is public: none holds a card that is not face up.
