@@ -1,0 +1,1 @@
+"""Monte Carlo counterfactual regret minimisation, and the abstract game that it solves."""

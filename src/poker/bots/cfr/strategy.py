@@ -1,0 +1,72 @@
+"""A trained strategy as it is shipped: a byte for each action, in a compressed numpy archive."""
+
+from pathlib import Path
+from typing import Any, Final, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from poker.bots.cfr import holdem
+from poker.bots.evaluator import Floats
+
+# Names the abstraction (`buckets`, `holdem`) as well as the files' layout.
+FORMAT: Final = 1
+
+SHIPPED: Final = Path(__file__).parents[1] / "data" / "house.npz"
+
+_LEVELS: Final = 20
+_LEAST_SHARE: Final = 0.04  # rarer actions are mostly left over from early iterations
+_LEAST_VISITS: Final = 20
+
+
+class Strategy(NamedTuple):
+    weights: NDArray[np.uint8]
+    seed: int
+    iterations: int
+    cpu_seconds: float
+
+    @classmethod
+    def rounded(cls, average: Floats, seed: int, iterations: int, cpu_seconds: float) -> Self:
+        """Round a run's average strategy. Spots that it hardly saw are left all zero."""
+        tree = holdem.tree()
+        weights = np.zeros(len(average), dtype=np.uint8)
+        for node in np.flatnonzero(tree.width):
+            rows = average[tree.rows(node)].reshape(-1, tree.width[node])
+            totals = rows.sum(axis=1, keepdims=True)
+            shares = rows / np.maximum(totals, 1)
+            # A visit adds its iteration's number, which is half the last one's on average.
+            kept = (shares >= _LEAST_SHARE) & (totals >= _LEAST_VISITS * iterations / 2)
+            weights[tree.rows(node)] = np.rint(shares * kept * _LEVELS).ravel()
+        return cls(weights, seed, iterations, cpu_seconds)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        with np.load(path) as saved:
+            version, seed, iterations = saved["numbers"].tolist()
+            if version != FORMAT:
+                raise ValueError(
+                    f"{path} has strategy format {version}; this release has {FORMAT}."
+                )
+            return cls(saved["weights"], seed, iterations, float(saved["cpu_seconds"]))
+
+    def save(self, path: Path) -> None:
+        write_arrays(
+            path,
+            compress=True,
+            numbers=np.array([FORMAT, self.seed, self.iterations]),
+            cpu_seconds=np.array(self.cpu_seconds),
+            weights=self.weights,
+        )
+
+    def at(self, node: int) -> NDArray[np.uint8]:
+        """A node's weights, by bucket and action."""
+        tree = holdem.tree()
+        return self.weights[tree.rows(node)].reshape(-1, tree.width[node])
+
+
+def write_arrays(path: Path, *, compress: bool = False, **arrays: Any) -> None:
+    """Replace the file in one step, so that an interruption leaves the old one whole."""
+    partial = path.with_name(path.name + ".partial")
+    with partial.open("wb") as file:
+        (np.savez_compressed if compress else np.savez)(file, **arrays)
+    partial.replace(path)

@@ -1,0 +1,167 @@
+"""Each hand's share of the pot if all are shown down, and the cards that would change it.
+
+numpy is imported on first use, so that a server which never sees an all-in never loads it.
+"""
+
+from collections.abc import Sequence
+from typing import Final, TypeAlias
+
+from msgspec import Struct
+
+from poker.bots.ranges import parse_range
+from poker.engine.cards import DECK, RANKS, distinct, parse_cards
+from poker.engine.ranking import strength
+from poker.engine.values import Card, Refusal
+
+__all__ = ["Draw", "Equity", "draws", "equity", "outs", "runout_chances"]
+
+# "AsKs" or ("As", "Ks"); for a hand, also a range such as "QQ+,AKs".
+Cards: TypeAlias = str | Sequence[Card]
+
+MOST_HANDS: Final = 10
+
+
+class Equity(Struct, frozen=True):
+    """Each tuple is in the order of the hands."""
+
+    equity: tuple[float, ...]  # share of the pot, ties split
+    win: tuple[float, ...]  # chance of winning alone
+    tie: tuple[float, ...]
+    exact: bool
+    ci95: tuple[float, ...]  # half the width of the 95% interval on `equity`; 0 when exact
+    showdowns: int
+
+
+class Draw(Struct, frozen=True):
+    name: str
+    outs: tuple[Card, ...]
+
+
+def equity(
+    hands: Sequence[Cards], board: Cards = "", *, samples: int = 200_000, seed: int = 0
+) -> Equity:
+    """Exact where every hand is known, and from `samples` deals where any is a range.
+
+    Bad cards or ranges raise a `Refusal` that names the mistake.
+
+    >>> round(equity(["AhKh", "QsQd"], "Qh7h2c").equity[0], 4)
+    0.2556
+    """
+    from poker.bots import showdowns
+
+    if isinstance(hands, str) or not 2 <= len(hands) <= MOST_HANDS:
+        raise Refusal("hand_count", f"Give 2 to {MOST_HANDS} hands, such as AsKs QQ+.")
+    if samples < 1:
+        raise Refusal("bad_samples", "Take at least one sample.")
+    shown = _board(board)
+    ranges = [parse_range(_text(hand)) for hand in hands]
+    known = distinct([*shown, *(card for held in ranges if len(held) == 1 for card in held[0])])
+    for place, holdings in enumerate(ranges):
+        if len(holdings) > 1:
+            ranges[place] = tuple(held for held in holdings if set(held).isdisjoint(known))
+            if not ranges[place]:
+                name = _text(hands[place])[:20]
+                raise Refusal("ranges_clash", f"The other cards leave no hand in {name}.")
+
+    exact = all(len(holdings) == 1 for holdings in ranges)
+    if exact:
+        holes = [holdings[0] for holdings in ranges]
+        distinct(card for hole in holes for card in hole)
+        tally = showdowns.every_board(holes, shown)
+    else:
+        tally = showdowns.sampled(ranges, shown, samples, seed)
+    share, square, win, tie = tally.means()
+    ci95 = 1.96 * (abs(square - share**2) / tally.count) ** 0.5 * (not exact)
+    share, win, tie, ci95 = (tuple(row.tolist()) for row in (share, win, tie, ci95))
+    return Equity(share, win, tie, exact, ci95, tally.count)
+
+
+def runout_chances(holes: Sequence[Sequence[Card]], board: Sequence[Card]) -> tuple[float, ...]:
+    """Each face-up hand's share of the pot, cheaply enough to show at a live table.
+
+    Exact from the flop on. Before it, a fixed sample of boards stands in for all of them.
+    """
+    from poker.bots import showdowns
+
+    tally = showdowns.every_board(holes, board) if board else showdowns.fixed_boards(holes)
+    return tuple(tally.means()[0].tolist())
+
+
+def outs(hands: Sequence[Cards], board: Cards) -> tuple[tuple[Card, ...], ...]:
+    """For each known hand on a flop or turn, the next cards that take it into the lead.
+
+    For a hand that is behind, a card that makes it tie counts too.
+
+    >>> outs(["AsAh", "KdKc"], "2c7d9h")
+    ((), ('Kh', 'Ks'))
+    """
+    holes, shown = _known(hands, board)
+
+    def shares(cards: tuple[Card, ...]) -> list[float]:
+        values = [strength(hole + cards) for hole in holes]
+        return [(value == max(values)) / values.count(value) for value in values]
+
+    now, seen = shares(shown), sum(holes, shown)
+    after = {card: shares((*shown, card)) for card in DECK if card not in seen}
+    return tuple(
+        tuple(card for card, later in after.items() if later[place] > share)
+        for place, share in enumerate(now)
+    )
+
+
+def draws(hand: Cards, board: Cards) -> tuple[Draw, ...]:
+    """A hand's draws to a flush or a straight on a flop or turn, whatever others hold.
+
+    >>> [(draw.name, len(draw.outs)) for draw in draws("9h8h", "7h6h2c")]
+    [('flush draw', 9), ('open-ended straight draw', 8)]
+    """
+    (hole,), shown = _known([hand], board)
+    cards = hole + shown
+    unseen = [card for card in DECK if card not in cards]
+    suits = [card[1] for card in cards]
+    if max(map(suits.count, suits)) >= 5:
+        return ()
+    found = []
+    for suit in dict.fromkeys(suits[:2]):
+        if suits.count(suit) == 4:
+            found.append(Draw("flush draw", tuple(card for card in unseen if card[1] == suit)))
+        elif suits.count(suit) == 3 and len(shown) == 3:
+            found.append(Draw("backdoor flush draw", ()))
+
+    filling = [card for card in unseen if _straight((*cards, card)) > _straight((*shown, card))]
+    if filling and not _straight(cards):
+        ranks = {RANKS.index(card[0]) for card in filling}
+        if len(ranks) == 1:
+            name = "gutshot"
+        elif any((rank - 5) % 13 in ranks and 4 <= rank <= 12 for rank in ranks):
+            name = "open-ended straight draw"
+        else:
+            name = "double gutshot"
+        found.append(Draw(name, tuple(filling)))
+    return tuple(found)
+
+
+def _straight(cards: Sequence[Card]) -> int:
+    """0 without a straight, and more for a higher one."""
+    held = {card[0] for card in cards}
+    ladder = "A" + RANKS
+    return max((low + 1 for low in range(10) if held.issuperset(ladder[low : low + 5])), default=0)
+
+
+def _text(cards: Cards) -> str:
+    return cards if isinstance(cards, str) else "".join(cards)
+
+
+def _board(board: Cards) -> tuple[Card, ...]:
+    cards = parse_cards(_text(board))
+    if len(cards) not in (0, 3, 4, 5):
+        raise Refusal("card_count", f"A board has 3, 4 or 5 cards, not {len(cards)}.")
+    return cards
+
+
+def _known(hands: Sequence[Cards], board: Cards) -> tuple[list[tuple[Card, ...]], tuple[Card, ...]]:
+    holes, shown = [parse_cards(_text(hand)) for hand in hands], _board(board)
+    if len(shown) not in (3, 4) or any(len(hole) != 2 for hole in holes):
+        raise Refusal("card_count", "Outs and draws need two cards a hand, and a flop or a turn.")
+    distinct(sum(holes, shown))
+    return holes, shown
