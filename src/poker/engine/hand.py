@@ -40,7 +40,15 @@ from poker.engine.hand_state import (
 )
 from poker.engine.values import Card, Refusal
 
-__all__ = ["BrokenInvariant", "apply", "check_invariants", "next_street", "options", "start"]
+__all__ = [
+    "BrokenInvariant",
+    "apply",
+    "check_invariants",
+    "contested",
+    "next_street",
+    "options",
+    "start",
+]
 
 _STREETS: Final[dict[int, Literal["flop", "turn", "river"]]] = {0: "flop", 3: "turn", 4: "river"}
 _WAITING_FOR: Final[dict[Phase, str]] = {
@@ -83,7 +91,7 @@ def apply(hand: Hand, command: Command) -> tuple[Hand, tuple[Event, ...]]:
             return pots.gather(hand)
         case Deal() if phase == "deal":
             return _deal(hand, command.cards)
-        case Settle() if phase == "settle":
+        case Settle() if phase == "settle" or (phase == "deal" and not contested(hand)):
             return showdown.settle(hand)
         case Reveal() if phase == "reveal":
             return showdown.reveal(hand)
@@ -116,6 +124,11 @@ def next_street(hand: Hand) -> tuple[int, int, int]:
     if dealt == 5 and hand.second_board is not None:
         run, dealt = 1, len(hand.second_board)
     return run, dealt, 1 if dealt else 3
+
+
+def contested(hand: Hand) -> bool:
+    """Whether any gathered pot still has two claimants."""
+    return any(len(pot.seats) > 1 for pot in hand.pots)
 
 
 def _deal(hand: Hand, cards: tuple[Card, ...]) -> tuple[Hand, tuple[Event, ...]]:

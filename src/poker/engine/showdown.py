@@ -69,7 +69,10 @@ def settle(hand: Hand) -> tuple[Hand, tuple[Event, ...]]:
 
 def _winners(hand: Hand, pot: Pot, board: tuple[Card, ...]) -> list[SeatIndex]:
     """The best of the hands that are face up, clockwise from the button."""
-    shown = [player for player in hand.players if player.tabled and player.seat in pot.seats]
+    claims = [player for player in hand.players if player.seat in pot.seats]
+    shown = [player for player in claims if player.tabled]
+    if not shown:  # some sites record the cards that were shown as part of the deal instead
+        shown = [player for player in claims if UNKNOWN not in player.cards]
     if len(shown) == 1:
         return [shown[0].seat]
     if not shown or UNKNOWN in board:

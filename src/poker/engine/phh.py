@@ -1,0 +1,258 @@
+"""Replaying PHH hand histories through the reducer that live tables use.
+
+A history leaves out the dealer's steps and says only `cc` for a check or a call. This module
+fills those in and decides nothing: whether a move is legal is for `poker.engine.hand` to say.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from poker.engine.betting import can_be_outbid
+from poker.engine.hand import apply, contested, start
+from poker.engine.hand_state import (
+    Act,
+    Command,
+    Deal,
+    Event,
+    Gather,
+    Hand,
+    Muck,
+    Reveal,
+    RunTwice,
+    Settle,
+    Setup,
+    TurnUp,
+)
+from poker.engine.phh_read import UNKNOWN_STACK, Amount, Record, Step, read_record, read_sections
+from poker.engine.values import Card, Refusal, SeatIndex
+
+Status: TypeAlias = Literal["ok", "unfinished", "mismatch", "illegal"]
+
+
+class Replay(Struct, frozen=True):
+    """What came of one hand. Amounts are in the file's own units, p1's first."""
+
+    name: str  # the section's name, or "1" in a `.phh`
+    status: Status
+    error: str | None = None  # for every status but "ok"
+    finishing_stacks: tuple[Amount | None, ...] | None = None  # None inside it for `inf`
+    net: tuple[Amount, ...] | None = None  # won or lost
+    record: Record | None = None
+    hand: Hand | None = None  # as far as it got
+    events: tuple[Event, ...] = ()
+
+
+def replay(source: str | bytes) -> Iterator[Replay]:
+    """Replay each hand of a `.phh` or `.phhs` document.
+
+    A bad hand is a result like any other. Only a document that cannot be read at all raises a
+    `Refusal`, and it does so at once.
+
+    >>> [hand] = replay('''
+    ... variant = 'NT'
+    ... antes = [0, 0]
+    ... blinds_or_straddles = [5, 10]
+    ... min_bet = 10
+    ... starting_stacks = [200, 200]
+    ... actions = ['d dh p1 7c2d', 'd dh p2 AsKs', 'p2 cbr 30', 'p1 f']
+    ... ''')
+    >>> hand.status, hand.finishing_stacks
+    ('ok', (190, 210))
+    """
+    return (replay_hand(name, fields) for name, fields in read_sections(source))
+
+
+def replay_hand(name: str, fields: Mapping[str, object]) -> Replay:
+    try:
+        record = read_record(fields)
+    except Refusal as refusal:
+        return Replay(name, "illegal", refusal.message)
+    setup = record.setup
+    first = _Replayer(record, setup).run(name)
+
+    # PHH does not say whether a short big blind pays the ante or the blind first. Its reference
+    # reader takes the ante, and our tables the blind, so a hand that fails one way gets the other.
+    antes = [forced for forced in setup.forced if forced.kind == "ante"]
+    if first.status != "ok" and len(antes) == 1:
+        second = _Replayer(record, replace(setup, forced=(*setup.forced[1:], *antes))).run(name)
+        if second.status == "ok":
+            return second
+    return first
+
+
+class _Replayer:
+    def __init__(self, record: Record, setup: Setup) -> None:
+        self._record = record
+        self._setup = setup
+        self._holes: list[tuple[Card, ...]] = [() for _ in setup.seats]
+        self._hand: Hand | None = None
+        self._events: list[Event] = []
+        self._spoke_without_choice: set[SeatIndex] = set()
+        self._conceded: list[SeatIndex] = []
+        self._shown_down: set[SeatIndex] = set()
+
+    def run(self, name: str) -> Replay:
+        for number, (text, step) in enumerate(self._record.actions, 1):
+            try:
+                if isinstance(step, Refusal):
+                    raise Refusal(step.code, step.message)
+                if step is not None:
+                    self._take(step)
+            except Refusal as refusal:
+                quoted = repr(text.partition("#")[0].strip()[:40])
+                error = f"Action {number}, {quoted}, is illegal. {self._reword(refusal)}"
+                return self._result(name, "illegal", error)
+        try:
+            missing = self._finish()
+        except Refusal as refusal:
+            if refusal.code != "unknown_winner":
+                return self._result(name, "illegal", f"`_second_run` is illegal. {refusal}")
+            return self._result(name, "unfinished", f"The hand is unfinished. {refusal}")
+        if missing:
+            error = f"The hand is unfinished: it stops {missing}."
+            if self._record.finishing_stacks is None or not self._differs():
+                return self._result(name, "unfinished", error)
+            return self._result(name, "mismatch", f"{error} Yet it records other stacks.")
+        if self._differs():
+            stacks = (self._stacks(), self._record.finishing_stacks or ())
+            found, recorded = (", ".join(map(_spell, amounts)) for amounts in stacks)
+            error = f"The stacks come to {found}, but the file records {recorded}."
+            return self._result(name, "mismatch", error)
+        return self._result(name, "ok", None)
+
+    def _apply(self, command: Command) -> Hand:
+        assert self._hand is not None
+        self._hand, events = apply(self._hand, command)
+        self._events += events
+        return self._hand
+
+    def _take(self, step: Step) -> None:
+        hand = self._hand
+        if step.verb == "dh":
+            self._deal_hole(step.seat, step.cards or ())
+        elif hand is None:
+            raise Refusal("wrong_phase", "Not every player has been dealt two cards.")
+        elif step.verb == "db":
+            hand = self._close_betting(hand)
+            again = sum(map(len, self._record.second_run))
+            if again and len(hand.board) + again == 5:
+                self._apply(RunTwice())
+            self._apply(Deal(step.cards or ()))
+        elif step.verb == "sm":
+            hand = self._close_betting(hand)
+            if step.cards == ():
+                self._apply(Muck(step.seat))
+            else:
+                self._apply(TurnUp(step.seat, step.cards or hand.players[step.seat].cards))
+            self._shown_down.add(step.seat)
+        else:
+            self._act(hand, step)
+
+    def _deal_hole(self, seat: SeatIndex, cards: tuple[Card, ...]) -> None:
+        self._holes[seat] += cards
+        if len(self._holes[seat]) > 2:
+            raise Refusal("card_count", "Each player is dealt two cards.")
+        if all(len(hole) == 2 for hole in self._holes):
+            self._hand, events = start(self._setup, self._holes)
+            self._events += events
+
+    def _act(self, hand: Hand, step: Step) -> None:
+        seat = step.seat
+        if step.verb == "cbr":
+            self._apply(Act(seat, "raise", int(step.amount * 10**self._record.decimals)))
+        elif seat != hand.to_act and self._passed_over(hand, seat):
+            self._spoke_without_choice.add(seat)
+            if step.verb == "f":
+                self._conceded.append(seat)
+        elif step.verb == "f":
+            self._apply(Act(seat, "fold"))
+        else:
+            self._apply(Act(seat, "call" if hand.players[seat].bet < hand.current_bet else "check"))
+
+    def _passed_over(self, hand: Hand, seat: SeatIndex) -> bool:
+        """Some sites ask a player to act whom we would not, because all the others are all-in."""
+        player = hand.players[seat]
+        return (
+            hand.phase in ("betting", "gather")
+            and player.stack > 0
+            and player.last_action is None
+            and not player.folded
+            and seat not in self._spoke_without_choice
+            and sum([not other.folded for other in hand.players]) > 1
+            and not can_be_outbid(hand.players, player, player.bet)
+        )
+
+    def _close_betting(self, hand: Hand) -> Hand:
+        if hand.phase == "gather":
+            hand = self._apply(Gather())
+        if hand.phase == "reveal":
+            hand = self._apply(Reveal())
+            while self._conceded:
+                hand = self._apply(Muck(self._conceded.pop()))
+        return hand
+
+    def _finish(self) -> str | None:
+        """Pay the pots, or say where the history stops short."""
+        if self._hand is None:
+            return "during the deal"
+        if self._hand.to_act is not None:
+            return f"with p{self._hand.to_act + 1} to act"
+        hand = self._close_betting(self._hand)
+        if contested(hand):
+            if len(hand.board) < 5:
+                return "before the board is complete"
+            if not self._shown_down.issuperset([seat for pot in hand.pots for seat in pot.seats]):
+                return "before everyone has shown or mucked"
+        for cards in self._record.second_run:
+            self._apply(Deal(cards))
+        self._apply(Settle())
+        return None
+
+    def _reword(self, refusal: Refusal) -> str:
+        """The reducer speaks to a player, in chips. A file's reader wants names and its units."""
+        hand = self._hand
+        if hand and refusal.code in ("not_your_turn", "wrong_phase") and hand.to_act is not None:
+            return f"It is p{hand.to_act + 1}'s turn to act."
+        if refusal.code == "not_your_turn":
+            return "The betting is closed, so it is nobody's turn."
+        if refusal.code in ("raise_too_small", "raise_too_large"):
+            return re.sub(
+                "[0-9]+", lambda chips: str(self._record.amount(int(chips[0]))), refusal.message
+            )
+        return refusal.message
+
+    def _stacks(self) -> tuple[Amount | None, ...]:
+        starts = self._setup.stacks
+        stacks = [player.stack for player in self._hand.players] if self._hand else starts
+        return tuple(
+            [
+                None if began == UNKNOWN_STACK else self._record.amount(stack)
+                for stack, began in zip(stacks, starts, strict=True)
+            ]
+        )
+
+    def _differs(self) -> bool:
+        """A recorded fraction of a chip is no difference: some sites split the odd chip."""
+        recorded = self._record.finishing_stacks
+        chip = self._record.amount(1)
+        return recorded is not None and any(
+            ours is not None and theirs is not None and not ours - chip < theirs < ours + chip
+            for ours, theirs in zip(self._stacks(), recorded, strict=True)
+        )
+
+    def _result(self, name: str, status: Status, error: str | None) -> Replay:
+        hand, record = self._hand, self._record
+        stacks = net = None
+        if hand and hand.phase == "over":
+            stacks = self._stacks()
+            pairs = zip(hand.players, self._setup.stacks, strict=True)
+            net = tuple([record.amount(player.stack - began) for player, began in pairs])
+        return Replay(name, status, error, stacks, net, record, hand, tuple(self._events))
+
+
+def _spell(amount: Amount | None) -> str:
+    return "inf" if amount is None else str(amount)[:30]

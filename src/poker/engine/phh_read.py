@@ -1,0 +1,290 @@
+"""Reading PHH text into checked values. No rule of poker is applied here."""
+
+import codecs
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from typing import Final, Literal, TypeAlias
+
+from msgspec import Struct
+
+from poker.engine.cards import CARDS, UNKNOWN, parse_card
+from poker.engine.hand_state import Forced, ForcedKind, Setup
+from poker.engine.values import Card, Chips, Refusal, SeatIndex
+
+MAX_FILE_BYTES: Final = 32 * 1024 * 1024
+MAX_NESTING: Final = 16
+MAX_PLAYERS: Final = 23  # all that one deck can serve
+MAX_ACTIONS: Final = 10_000
+MAX_AMOUNT: Final = 10**16
+MAX_DECIMALS: Final = 6
+
+# Stands in for a stack of `inf`: more than four streets of the largest bets.
+UNKNOWN_STACK: Final = 10 * MAX_AMOUNT * 10**MAX_DECIMALS
+
+Amount: TypeAlias = int | Decimal  # in the file's own units
+Verb: TypeAlias = Literal["dh", "db", "f", "cc", "cbr", "sm"]
+
+_TEXT_AND_COMMENTS: Final = re.compile(
+    r"'''(?:[^']++|'(?!''))*+'{0,5}"
+    r'|"""(?:[^"\\]++|\\[\s\S]?|"(?!""))*+"{0,5}'
+    r"|'[^'\n]*+'?"
+    r'|"(?:[^"\\\n]++|\\.?)*+"?'
+    r"|#.*+"
+)
+_BRACKETS: Final = re.compile(r"[\[\]{}]")
+_DOTTED_KEY: Final = re.compile(rf"\.(?:[\w \t-]*+\.){{{MAX_NESTING}}}")
+_PLAYER: Final = re.compile(r"p([1-9][0-9]?)")
+_NUMBER: Final = re.compile(r"[0-9]{1,20}(\.[0-9]{0,20})?|(\.[0-9]{1,20})")
+_CARD: Final = re.compile(r"(?:10|.).?")
+
+
+class Step(Struct, frozen=True):
+    """One entry of `actions`. Seat 0 is p1."""
+
+    verb: Verb
+    seat: SeatIndex = 0
+    cards: tuple[Card, ...] | None = None  # for `sm`: None shows what was dealt, and () mucks
+    amount: Amount = 0
+
+
+class Record(Struct, frozen=True):
+    """One hand as its file tells it."""
+
+    setup: Setup
+    decimals: int  # a chip is 10 ** -decimals of the file's unit
+    names: tuple[str, ...]
+    actions: tuple[tuple[str, Step | Refusal | None], ...]  # None for a blank or a comment
+    second_run: tuple[tuple[Card, ...], ...]
+    finishing_stacks: tuple[Amount | None, ...] | None  # None inside it for `inf`
+
+    def amount(self, chips: Chips) -> Amount:
+        """Chips in the file's own units."""
+        return Decimal(chips).scaleb(-self.decimals) if self.decimals else chips
+
+
+def read_sections(source: str | bytes) -> list[tuple[str, Mapping[str, object]]]:
+    """Each hand's name and fields, from a `.phh` or a `.phhs` document."""
+    if len(source) > MAX_FILE_BYTES:
+        raise _unreadable(f"It is larger than {MAX_FILE_BYTES >> 20} MiB. Split it into parts.")
+    text = source if isinstance(source, str) else _decode(source)
+    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    _check_nesting(text)
+    try:
+        document = tomllib.loads(text, parse_float=Decimal)
+    except tomllib.TOMLDecodeError as error:
+        raise _unreadable(f"It is not valid TOML: {str(error)[:200]}.") from None
+    except (ValueError, ArithmeticError):
+        raise _unreadable("It holds a number that is far too large.") from None
+
+    tables = [(name, value) for name, value in document.items() if isinstance(value, dict)]
+    if "variant" in document or "actions" in document:
+        return [("1", document), *[table for table in tables if "actions" in table[1]]]
+    hands = [table for table in tables if not table[0].startswith("_") or "actions" in table[1]]
+    if not hands:
+        raise _unreadable("It holds no hand: there is no `variant`, and no section such as [1].")
+    return list(hands)
+
+
+def _decode(data: bytes) -> str:
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return data.decode("utf-16" if wide else "utf-8")
+    except UnicodeDecodeError:
+        # Play is all ASCII, so a wrong guess at an old Windows encoding can only misspell a name.
+        return data.decode("cp1252", errors="replace")
+
+
+def _check_nesting(text: str) -> None:
+    """The TOML parser recurses on brackets, and takes quadratic memory over a dotted key."""
+    bare = _TEXT_AND_COMMENTS.sub("", text)
+    depth = 0
+    for bracket in _BRACKETS.finditer(bare):
+        depth = depth + 1 if bracket[0] in "[{" else max(depth - 1, 0)
+        if depth > MAX_NESTING:
+            break
+    if depth > MAX_NESTING or _DOTTED_KEY.search(bare):
+        raise _unreadable(f"It is nested more than {MAX_NESTING} levels deep.")
+
+
+def read_record(fields: Mapping[str, object]) -> Record:
+    """Check one hand's fields, and turn its amounts into whole chips."""
+    variant = _required(fields, "variant")
+    if not isinstance(variant, str) or variant.strip().upper() != "NT":
+        raise _bad_field("`variant` must be 'NT': only no-limit Texas Hold'em is played.")
+    listed = _required(fields, "starting_stacks")
+    if not isinstance(listed, list) or not 2 <= len(listed) <= MAX_PLAYERS:
+        raise _bad_field(f"`starting_stacks` must list from 2 to {MAX_PLAYERS} stacks.")
+    count = len(listed)
+    stacks = _stacks(fields, "starting_stacks", count)
+    antes = [_amount(ante, "`antes`") for ante in _each(fields, "antes", count)]
+    blinds = [
+        _amount(blind, "`blinds_or_straddles`", least=-MAX_AMOUNT)
+        for blind in _each(fields, "blinds_or_straddles", count)
+    ]
+    min_bet = _amount(_required(fields, "min_bet"), "`min_bet`")
+    trim_antes = fields.get("ante_trimming_status", False)
+    if not isinstance(trim_antes, bool):
+        raise _bad_field("`ante_trimming_status` must be true or false.")
+    actions = tuple([(text, _try_step(text, count)) for text in _texts(fields, "actions")])
+
+    bets = [step.amount for _, step in actions if isinstance(step, Step)]
+    decimals = _decimals([*stacks, *antes, *blinds, min_bet, *bets])
+    scale = 10**decimals
+    setup = Setup(
+        seats=tuple(range(count)),
+        stacks=tuple([UNKNOWN_STACK if stack is None else int(stack * scale) for stack in stacks]),
+        forced=_forced_bets(
+            [int(ante * scale) for ante in antes],
+            [int(blind * scale) for blind in blinds],
+            int(min_bet * scale),
+        ),
+        min_bet=int(min_bet * scale),
+        trim_antes=trim_antes,
+        recorded=True,
+    )
+
+    names = fields.get("players")
+    if not isinstance(names, list) or len(names) != count:
+        names = [""] * count
+    second_run = _texts(fields, "_second_run") if "_second_run" in fields else []
+    return Record(
+        setup,
+        decimals,
+        tuple([name if isinstance(name, str) else "" for name in names]),
+        actions,
+        tuple([_cards(street) for street in second_run]),
+        _stacks(fields, "finishing_stacks", count) if "finishing_stacks" in fields else None,
+    )
+
+
+def _forced_bets(
+    antes: Sequence[Chips], blinds: Sequence[Chips], min_bet: Chips
+) -> tuple[Forced, ...]:
+    seats = (1, 0) if len(antes) == 2 else range(len(antes))
+    forced = [Forced(seat, "ante", ante) for seat, ante in zip(seats, antes, strict=True) if ante]
+    listed = list(zip(seats, blinds, strict=True))
+    # Smallest first, because the action starts to the left of the last one.
+    live = sorted([(seat, blind) for seat, blind in listed if blind > 0], key=lambda pair: pair[1])
+    no_small = len(live) == 1 or (len(seats) > 2 and live and live[0][1] == min_bet < live[1][1])
+    kinds: list[ForcedKind] = ["big"] if no_small else ["small", "big"]
+    for seat, blind in live:
+        forced.append(Forced(seat, kinds.pop(0) if kinds else "straddle", blind))
+    forced += [Forced(seat, "post", -blind) for seat, blind in listed if blind < 0]
+    return tuple(forced)
+
+
+def _try_step(text: str, players: int) -> Step | Refusal | None:
+    """A misspelled action is reported in its turn, after any earlier one that is illegal."""
+    try:
+        return _step(text, players)
+    except Refusal as refusal:
+        return refusal.with_traceback(None)
+
+
+def _step(text: str, players: int) -> Step | None:
+    match text.partition("#")[0].lower().split(maxsplit=8):
+        case []:
+            return None
+        case [player, "f"]:
+            return Step("f", _seat(player, players))
+        case [player, "cc"]:
+            return Step("cc", _seat(player, players))
+        case ["d", "dh", player, first, *rest]:
+            return Step("dh", _seat(player, players), _cards(first, *rest))
+        case ["d", "db", first, *rest]:
+            return Step("db", cards=_cards(first, *rest))
+        case [player, "cbr", digits]:
+            number = _NUMBER.fullmatch(digits)
+            if not number:
+                raise _bad_action("Write the amount in plain digits, as in 300 or 2.50.")
+            amount = Decimal(digits) if number.lastindex else int(digits)
+            return Step("cbr", _seat(player, players), amount=_amount(amount, "A bet"))
+        case [player, "sm", "-"]:
+            return Step("sm", _seat(player, players))
+        case [player, "sm", *rest]:
+            return Step("sm", _seat(player, players), _cards(*rest))
+    raise _bad_action("The actions of this game are d dh, d db, f, cc, cbr AMOUNT and sm.")
+
+
+def _seat(word: str, players: int) -> SeatIndex:
+    found = _PLAYER.fullmatch(word)
+    if not found or int(found[1]) > players:
+        raise _bad_action(f"The players in this hand are p1 to p{players}.")
+    return int(found[1]) - 1
+
+
+def _cards(*words: str) -> tuple[Card, ...]:
+    text = "".join(words)
+    if len(text) > 15:
+        raise _bad_action("Those are too many cards.")
+    return tuple(
+        [
+            card if card in CARDS or card == UNKNOWN else parse_card(card)
+            for card in map(str.capitalize, _CARD.findall(text))
+        ]
+    )
+
+
+def _decimals(amounts: Sequence[Amount | None]) -> int:
+    """Whole units if no amount has a decimal point; otherwise cents, or finer if need be."""
+    written = [amount for amount in amounts if isinstance(amount, Decimal)]
+    if not written:
+        return 0
+    for decimals in range(2, MAX_DECIMALS + 1):
+        if all(round(amount, decimals) == amount for amount in written):
+            return decimals
+    raise _bad_field(f"An amount has more than {MAX_DECIMALS} decimal places.")
+
+
+def _amount(value: object, what: str, least: int = 0) -> Amount:
+    number = type(value) is int or (isinstance(value, Decimal) and value.is_finite())
+    if not number or not isinstance(value, int | Decimal) or not least <= value <= MAX_AMOUNT:
+        raise _bad_field(f"{what} takes only numbers, without quotes, from 0 to {MAX_AMOUNT:,}.")
+    return value
+
+
+def _stacks(fields: Mapping[str, object], key: str, count: int) -> tuple[Amount | None, ...]:
+    return tuple(
+        [
+            None
+            if isinstance(stack, Decimal) and stack.is_infinite() and stack > 0
+            else _amount(stack, f"`{key}`")
+            for stack in _each(fields, key, count)
+        ]
+    )
+
+
+def _each(fields: Mapping[str, object], key: str, count: int) -> list[object]:
+    values = _required(fields, key)
+    if not isinstance(values, list) or len(values) != count:
+        raise _bad_field(f"`{key}` must list one amount for each of the {count} players.")
+    return values
+
+
+def _texts(fields: Mapping[str, object], key: str) -> list[str]:
+    values = _required(fields, key)
+    if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
+        raise _bad_field(f"`{key}` must be a list of quoted texts.")
+    if len(values) > MAX_ACTIONS:
+        raise _bad_field(f"`{key}` has more than {MAX_ACTIONS:,} entries.")
+    return values
+
+
+def _required(fields: Mapping[str, object], key: str) -> object:
+    if key not in fields:
+        raise _bad_field(f"The field `{key}` is missing.")
+    return fields[key]
+
+
+def _unreadable(message: str) -> Refusal:
+    return Refusal("unreadable", message)
+
+
+def _bad_field(message: str) -> Refusal:
+    return Refusal("bad_field", message)
+
+
+def _bad_action(message: str) -> Refusal:
+    return Refusal("bad_action", message)
