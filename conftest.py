@@ -1,0 +1,3 @@
+"""Fixtures that tests/ and e2e/ share."""
+
+pytest_plugins = ["tests.services"]

@@ -1,0 +1,355 @@
+"""Every setting, read once at start-up from the environment over a `.env` file."""
+
+import codecs
+import difflib
+import io
+import os
+import re
+import secrets
+import tempfile
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from ipaddress import IPv4Network, IPv6Network, ip_network
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from dotenv.parser import parse_stream
+
+SECRETS = ("JWT_SECRET", "JWT_REFRESH_SECRET", "POKER_DECK_KEY")
+TOKENS = ("POKER_OPERATOR_TOKEN", "POKER_WALLET_TOKEN")
+TWILIO = ("TWILIO_ACCOUNT_SID", "TWILIO_AUTH_TOKEN", "TWILIO_FROM")
+MSG91 = ("MSG91_AUTH_KEY", "MSG91_TEMPLATE_ID")
+OIDC = ("OIDC_ISSUER", "OIDC_CLIENT_ID", "OIDC_CLIENT_SECRET")
+NAMES = (
+    *("POKER_ENV", "DATABASE_URL", "REDIS_URL", *SECRETS, *TOKENS),
+    *("POKER_GUESTS", "POKER_PHONE_REGION", "SMS_PROVIDER", "SMS_API_URL", *TWILIO, *MSG91),
+    *(*OIDC, "OIDC_NAME", "POKER_WALLET_USER", "POKER_COOKIE_DOMAIN"),
+    *("POKER_PUBLIC_URL", "POKER_NODE_URL", "POKER_TRUSTED_PROXIES", "POKER_ALLOWED_ORIGINS"),
+    *("POKER_CEREMONY_MS", "POKER_GAP_MS"),
+    *("POKER_PACING", "POKER_RATE_LIMITS", "POKER_DECK_SEED"),
+)
+MIN_SECRET_LENGTH = 16
+HTTP = ("http", "https")
+
+
+class SettingsError(Exception):
+    """Everything that is wrong with the settings, so that one restart can fix it all."""
+
+    def __init__(self, problems: list[str]) -> None:
+        super().__init__("The settings need attention:" + "".join(f"\n  - {p}" for p in problems))
+        self.problems = problems
+
+
+@dataclass(frozen=True, repr=False)
+class TwilioSettings:
+    account_sid: str
+    auth_token: str
+    sender: str
+    api_url: str
+
+
+@dataclass(frozen=True, repr=False)
+class Msg91Settings:
+    auth_key: str
+    template_id: str
+    api_url: str
+
+
+@dataclass(frozen=True, repr=False)
+class OidcSettings:
+    issuer: str
+    client_id: str
+    client_secret: str
+    name: str
+
+
+@dataclass(frozen=True, repr=False)  # no repr: half of this is secret
+class Settings:
+    production: bool
+    data_dir: Path
+    database_url: str | None
+    redis_url: str | None
+    jwt_secret: str
+    jwt_refresh_secret: str
+    deck_key: bytes
+    operator_token: str | None
+    wallet_token: str | None
+    wallet_user: str | None
+    guests: bool
+    phone_region: str
+    sms_provider: str
+    twilio: TwilioSettings | None
+    msg91: Msg91Settings | None
+    oidc: OidcSettings | None
+    cookie_domain: str | None
+    public_url: str | None
+    node_url: str | None
+    trusted_proxies: tuple[IPv4Network | IPv6Network, ...]
+    allowed_origins: tuple[str, ...]
+    ceremony_ms: int
+    gap_ms: int
+    pacing: bool
+    rate_limits: bool
+    deck_seed: str | None
+
+
+@dataclass
+class Source:
+    """The settings as text. Its readers note a problem and carry on, to find the rest."""
+
+    values: dict[str, str] = field(default_factory=dict, repr=False)
+    problems: list[str] = field(default_factory=list)
+
+    def text(self, name: str) -> str | None:
+        return self.values.get(name) or None
+
+    def required(self, names: tuple[str, ...], by: str) -> list[str]:
+        self.problems += [f"{n} is not set, and {by} needs it." for n in names if not self.text(n)]
+        return [self.text(name) or "" for name in names]
+
+    def choice(self, name: str, default: str, *others: str) -> str:
+        value = (self.text(name) or default).lower()
+        if value in (default, *others):
+            return value
+        self.problems.append(f"{name} is {value!r}; use one of {', '.join((default, *others))}.")
+        return default
+
+    def switch(self, name: str, default: bool) -> bool:
+        value = (self.text(name) or "").lower()
+        if value in ("on", "true", "yes", "1"):
+            return True
+        if value in ("off", "false", "no", "0"):
+            return False
+        if value:
+            self.problems.append(f"{name} is {value!r}; use on or off.")
+        return default
+
+    def integer(self, name: str, default: int) -> int:
+        try:
+            return int(self.text(name) or default)
+        except ValueError:
+            self.problems.append(f"{name} is {self.text(name)!r}; use digits only, like {default}.")
+            return default
+
+    def words(self, name: str) -> list[str]:
+        return re.findall(r"[^\s,;]+", self.text(name) or "")
+
+    def url(self, name: str, *schemes: str) -> str | None:
+        value = self.text(name)
+        if value is None:
+            return None
+        scheme, _, rest = value.partition("://")
+        if scheme.lower() in schemes and rest and ("http" not in schemes or origin_of(value)):
+            return f"{scheme.lower()}://{rest}"
+        # The value is left out of the message, because it may hold a password.
+        self.problems.append(f"{name} must be an address that starts with {schemes[0]}://.")
+        return None
+
+
+def origin_of(url: str) -> str | None:
+    """The `Origin` that a browser sends from a page at `url`; None for what is no web address."""
+    try:
+        parts = urlsplit(url)
+        host, port = parts.hostname, parts.port
+    except ValueError:
+        return None
+    scheme = {"ws": "http", "wss": "https"}.get(parts.scheme, parts.scheme)
+    if scheme not in HTTP or not host:
+        return None
+    suffix = "" if port in (None, 80 if scheme == "http" else 443) else f":{port}"
+    return f"{scheme}://[{host}]{suffix}" if ":" in host else f"{scheme}://{host}{suffix}"
+
+
+def read_source(environ: Mapping[str, str], env_file: Path | None = Path(".env")) -> Source:
+    """The environment over `env_file`. Touches nothing, so commands other than `serve` use it."""
+    source = Source()
+    if env_file is not None and env_file.is_file():
+        try:
+            _read_env_file(env_file, source)
+        except OSError as error:
+            source.problems.append(f"{env_file} cannot be read: {error.strerror}.")
+        except UnicodeError:
+            source.problems.append(f"{env_file} is not text in UTF-8. Save it as UTF-8.")
+    source.values |= {name: environ[name].strip() for name in NAMES if name in environ}
+    return source
+
+
+def _read_env_file(path: Path, source: Source) -> None:
+    raw = path.read_bytes()
+    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = raw.decode("utf-16" if wide else "utf-8-sig")
+    if "\0" in text:
+        raise UnicodeError
+    for binding in parse_stream(io.StringIO(text, newline=None)):
+        name = (binding.key or "").upper()
+        written = binding.original.string
+        line = binding.original.line + written[: -len(written.lstrip()) or None].count("\n")
+        if binding.error or (name and binding.value is None):
+            source.problems.append(f"{path}, line {line}: expected NAME=value.")
+        elif name in NAMES:
+            source.values[name] = (binding.value or "").strip()
+        elif meant := difflib.get_close_matches(name, NAMES, 1, cutoff=0.88):
+            source.problems.append(f"{path}, line {line}: {name} is unknown. Is it {meant[0]}?")
+
+
+def load_settings(
+    environ: Mapping[str, str], data_dir: Path, env_file: Path | None = Path(".env")
+) -> Settings:
+    """Read and check everything, or raise one `SettingsError` that names every problem.
+
+    Creates `data_dir` and, outside production, the secrets that were not given.
+    """
+    source = read_source(environ, env_file)
+    settings = _parse(source, data_dir)
+    _check_secrets(source, settings)
+    if settings.production:
+        _check_production(source, settings)
+    if source.problems:
+        raise SettingsError(source.problems)
+    try:
+        data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if settings.production:
+            return settings
+        return replace(
+            settings,
+            jwt_secret=settings.jwt_secret or _kept_secret(data_dir, "JWT_SECRET"),
+            jwt_refresh_secret=settings.jwt_refresh_secret
+            or _kept_secret(data_dir, "JWT_REFRESH_SECRET"),
+            deck_key=settings.deck_key or _kept_secret(data_dir, "POKER_DECK_KEY").encode(),
+            operator_token=settings.operator_token
+            or _kept_secret(data_dir, "POKER_OPERATOR_TOKEN"),
+        )
+    except OSError as error:
+        problem = f"The data folder {data_dir} cannot be used: {error.strerror}."
+        raise SettingsError([problem]) from None
+
+
+def _parse(source: Source, data_dir: Path) -> Settings:
+    production = source.choice("POKER_ENV", "development", "production") == "production"
+    provider = source.choice("SMS_PROVIDER", "console", "twilio", "msg91", "off")
+    if production and not source.text("SMS_PROVIDER"):
+        provider = "off"
+    sms_url = source.url("SMS_API_URL", *HTTP)
+    twilio = msg91 = oidc = None
+    if provider == "twilio":
+        sid, token, sender = source.required(TWILIO, "SMS_PROVIDER=twilio")
+        twilio = TwilioSettings(sid, token, sender, sms_url or "https://api.twilio.com")
+    if provider == "msg91":
+        key, template = source.required(MSG91, "SMS_PROVIDER=msg91")
+        msg91 = Msg91Settings(key, template, sms_url or "https://control.msg91.com")
+    if any(map(source.text, OIDC)):
+        issuer, client, secret = source.required(OIDC, "OpenID Connect")
+        source.url("OIDC_ISSUER", *HTTP)
+        oidc = OidcSettings(issuer, client, secret, source.text("OIDC_NAME") or "your club account")
+    wallet_user = source.text("POKER_WALLET_USER") or "{username}"
+    if "{username}" not in wallet_user:
+        source.problems.append("POKER_WALLET_USER must contain {username}.")
+    region = (source.text("POKER_PHONE_REGION") or "US").upper()
+    if not re.fullmatch("[A-Z]{2}", region):
+        source.problems.append(f"POKER_PHONE_REGION is {region!r}; use two letters, like GB.")
+    cookie_domain = (source.text("POKER_COOKIE_DOMAIN") or "").lower().lstrip(".")
+    if not re.fullmatch("[a-z0-9.-]*", cookie_domain):
+        source.problems.append("POKER_COOKIE_DOMAIN must be a bare domain, like example.org.")
+    public_url = source.url("POKER_PUBLIC_URL", *HTTP)
+    node_url = source.url("POKER_NODE_URL", *HTTP, "ws", "wss")
+    return Settings(
+        production=production,
+        data_dir=data_dir,
+        database_url=source.url("DATABASE_URL", "postgresql", "postgres"),
+        redis_url=source.url("REDIS_URL", "redis", "rediss", "unix"),
+        jwt_secret=source.text("JWT_SECRET") or "",
+        jwt_refresh_secret=source.text("JWT_REFRESH_SECRET") or "",
+        deck_key=(source.text("POKER_DECK_KEY") or "").encode(),
+        operator_token=source.text("POKER_OPERATOR_TOKEN"),
+        wallet_token=source.text("POKER_WALLET_TOKEN"),
+        wallet_user=wallet_user,
+        guests=source.switch("POKER_GUESTS", not production),
+        phone_region=region,
+        sms_provider=provider,
+        twilio=twilio,
+        msg91=msg91,
+        oidc=oidc,
+        cookie_domain=cookie_domain or None,
+        public_url=public_url and origin_of(public_url),
+        node_url=node_url and node_url.rstrip("/"),
+        trusted_proxies=_proxies(source),
+        allowed_origins=_origins(source, public_url, node_url),
+        ceremony_ms=source.integer("POKER_CEREMONY_MS", 4000),
+        gap_ms=source.integer("POKER_GAP_MS", 1000),
+        pacing=source.switch("POKER_PACING", True),
+        rate_limits=source.switch("POKER_RATE_LIMITS", True),
+        deck_seed=source.text("POKER_DECK_SEED"),
+    )
+
+
+def _proxies(source: Source) -> tuple[IPv4Network | IPv6Network, ...]:
+    networks = []
+    for word in source.words("POKER_TRUSTED_PROXIES"):
+        try:
+            networks.append(ip_network(word, strict=False))
+        except ValueError:
+            source.problems.append(f"POKER_TRUSTED_PROXIES: {word!r} is no IP address or network.")
+    return tuple(networks)
+
+
+def _origins(source: Source, *own: str | None) -> tuple[str, ...]:
+    origins = []
+    for word in (*source.words("POKER_ALLOWED_ORIGINS"), *filter(None, own)):
+        if origin := origin_of(word):
+            origins.append(origin)
+        else:
+            source.problems.append(f"POKER_ALLOWED_ORIGINS: write {word!r} as https://HOST.")
+    return tuple(origins)
+
+
+def _check_secrets(source: Source, settings: Settings) -> None:
+    if settings.production or settings.node_url:
+        source.required(SECRETS, "production" if settings.production else "POKER_NODE_URL")
+    first_use: dict[str, str] = {}
+    for name in (*SECRETS, *TOKENS):
+        if (value := source.text(name)) is None:
+            continue
+        if first_use.setdefault(value, name) != name:
+            source.problems.append(f"{first_use[value]} and {name} are equal, and must differ.")
+        if settings.production and len(value) < MIN_SECRET_LENGTH:
+            source.problems.append(f"{name} is too short. Make one with: openssl rand -hex 32")
+
+
+def _check_production(source: Source, settings: Settings) -> None:
+    if settings.sms_provider == "console":
+        source.problems.append("SMS_PROVIDER=console prints sign-in codes; production refuses it.")
+    elif settings.sms_provider == "off" and settings.oidc is None:
+        source.problems.append(
+            "Production needs a real way to sign in: set SMS_PROVIDER to twilio or msg91, "
+            "or set OIDC_ISSUER, OIDC_CLIENT_ID and OIDC_CLIENT_SECRET."
+        )
+    for name, used in (
+        ("POKER_PACING=off", not settings.pacing),
+        ("POKER_RATE_LIMITS=off", not settings.rate_limits),
+        ("POKER_DECK_SEED", settings.deck_seed is not None),
+    ):
+        if used:
+            source.problems.append(f"{name} is for development only; production refuses it.")
+
+
+def secret_path(data_dir: Path, name: str) -> Path:
+    """Where the generated value of the setting `name` is kept."""
+    return data_dir / "secrets" / name
+
+
+def _kept_secret(data_dir: Path, name: str) -> str:
+    path = secret_path(data_dir, name)
+    if not path.exists():
+        path.parent.mkdir(mode=0o700, exist_ok=True)
+        # Written whole and then linked into place: a crash leaves no empty key behind, and of
+        # two processes that start together, both use the first one's.
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+            draft.write(secrets.token_hex(32) + "\n")
+            draft.flush()
+            os.fsync(draft.fileno())
+            with suppress(FileExistsError):
+                os.link(draft.name, path)
+    if value := path.read_text().strip():
+        return value
+    raise SettingsError([f"{path} is empty. Restore it, or delete it to have a new one made."])

@@ -1,0 +1,165 @@
+"""Accounts and their sessions. Each function is one step inside a transaction."""
+
+import secrets
+
+import msgspec
+
+from poker.engine.values import Millis, Refusal, UserId
+from poker.store.database import Row, Transaction
+
+
+class User(msgspec.Struct, frozen=True):
+    id: UserId
+    name: str = ""  # empty until the profile is complete
+    email: str | None = None
+    guest: bool = True
+    unranked: bool = False
+    wallet_name: str | None = None
+    banned: bool = False
+
+
+class Session(msgspec.Struct, frozen=True):
+    id: str
+    user: User
+    generation: int
+    issued_ts: Millis
+    revoked: bool = False
+
+
+_USER = (
+    "users.id, display_name, email, phone IS NULL AND oidc_subject IS NULL, unranked,"
+    " wallet_name, banned_ts IS NOT NULL"
+)
+
+
+def _user(row: Row) -> User:
+    user_id, name, email, guest, unranked, wallet_name, banned = row
+    return User(user_id, name, email, bool(guest), bool(unranked), wallet_name, bool(banned))
+
+
+def _find(tx: Transaction, where: str, *params: str) -> User | None:
+    rows = tx.execute(f"SELECT {_USER} FROM users WHERE {where}", params)
+    return _user(rows[0]) if rows else None
+
+
+def _insert(tx: Transaction, now_ts: Millis, **columns: object) -> UserId:
+    """Does nothing where a unique column is taken: two first sign-ins may race."""
+    user_id = "u" + secrets.token_hex(10)
+    tx.execute(
+        f"INSERT INTO users (id, created_ts, {', '.join(columns)})"
+        f" VALUES (?, ?{', ?' * len(columns)}) ON CONFLICT DO NOTHING",
+        [user_id, now_ts, *columns.values()],
+    )
+    return user_id
+
+
+def find_user(tx: Transaction, user_id: UserId) -> User | None:
+    return _find(tx, "id = ?", user_id)
+
+
+def create_guest(tx: Transaction, now_ts: Millis, name: str, *, unranked: bool) -> User:
+    return User(_insert(tx, now_ts, display_name=name, unranked=unranked), name, unranked=unranked)
+
+
+def user_for_phone(tx: Transaction, now_ts: Millis, phone: str) -> User:
+    _insert(tx, now_ts, phone=phone)
+    user = _find(tx, "phone = ?", phone)
+    assert user is not None
+    return user
+
+
+def add_phone(tx: Transaction, guest_id: UserId, phone: str) -> User:
+    if _find(tx, "phone = ?", phone) is None:
+        tx.execute("UPDATE users SET phone = ? WHERE id = ? AND phone IS NULL", [phone, guest_id])
+    user = _find(tx, "phone = ? AND id = ?", phone, guest_id)
+    if user is None:
+        raise Refusal(
+            "phone_taken",
+            "That number already has an account. Sign out to use it, or add another number.",
+        )
+    return user
+
+
+def user_for_subject(
+    tx: Transaction, now_ts: Millis, issuer: str, subject: str, name: str, wallet_name: str | None
+) -> User:
+    """The account of an OpenID subject. `name` and `wallet_name` count only the first time."""
+    # A wallet name that another account holds stays with it: the newcomer gets none.
+    for wallet in (wallet_name, None):
+        identity = {"oidc_issuer": issuer, "oidc_subject": subject}
+        _insert(tx, now_ts, display_name=name, wallet_name=wallet, **identity)
+        if user := _find(tx, "oidc_issuer = ? AND oidc_subject = ?", issuer, subject):
+            return user
+    raise AssertionError("an account without a wallet name conflicts with nothing but itself")
+
+
+def set_profile(tx: Transaction, user_id: UserId, name: str, email: str | None) -> User:
+    """An `email` of None leaves the stored one as it is, and an empty one removes it."""
+    [row] = tx.execute(
+        "UPDATE users SET display_name = ?, email = NULLIF(COALESCE(?, email), '') WHERE id = ?"
+        f" RETURNING {_USER}",
+        [name, email, user_id],
+    )
+    return _user(row)
+
+
+def set_banned(tx: Transaction, user_id: UserId, banned_ts: Millis | None) -> None:
+    sql = "UPDATE users SET banned_ts = ? WHERE id = ? RETURNING id"
+    if not tx.execute(sql, [banned_ts, user_id]):
+        raise Refusal("not_found", "There is no such account.")
+
+
+def start_session(tx: Transaction, now_ts: Millis, user: User) -> Session:
+    session = Session(secrets.token_hex(12), user, 0, now_ts)
+    tx.execute(
+        "INSERT INTO sessions (id, user_id, issued_ts) VALUES (?, ?, ?)",
+        [session.id, user.id, now_ts],
+    )
+    return session
+
+
+def find_session(tx: Transaction, session_id: str) -> Session | None:
+    rows = tx.execute(
+        f"SELECT generation, issued_ts, revoked, {_USER}"
+        " FROM sessions JOIN users ON users.id = user_id WHERE sessions.id = ?",
+        [session_id],
+    )
+    for generation, issued_ts, revoked, *user in rows:
+        return Session(session_id, _user(tuple(user)), generation, issued_ts, bool(revoked))
+    return None
+
+
+def rotate(tx: Transaction, now_ts: Millis, session_id: str, generation: int) -> None:
+    """Replace the cookie of that generation, unless it has been replaced already."""
+    # `<=`, since a browser is ahead of a database that was restored from a backup.
+    tx.execute(
+        "UPDATE sessions SET generation = ?, issued_ts = ?, changed_ts = ?"
+        " WHERE id = ? AND generation <= ? AND NOT revoked",
+        [generation + 1, now_ts, tx.now_ms(), session_id, generation],
+    )
+
+
+def revoke(tx: Transaction, session_id: str) -> None:
+    sql = "UPDATE sessions SET revoked = TRUE, changed_ts = ? WHERE id = ? AND NOT revoked"
+    tx.execute(sql, [tx.now_ms(), session_id])
+
+
+def revoke_all(tx: Transaction, user_id: UserId) -> list[str]:
+    rows = tx.execute(
+        "UPDATE sessions SET revoked = TRUE, changed_ts = ? WHERE user_id = ? AND NOT revoked"
+        " RETURNING id",
+        [tx.now_ms(), user_id],
+    )
+    return [session_id for (session_id,) in rows]
+
+
+def sessions_changed(tx: Transaction, since_ts: Millis) -> list[Row]:
+    """(id, user_id, generation, issued_ts, revoked) of those rotated or revoked since then."""
+    return tx.execute(
+        "SELECT id, user_id, generation, issued_ts, revoked FROM sessions WHERE changed_ts >= ?",
+        [since_ts],
+    )
+
+
+def delete_sessions(tx: Transaction, issued_before_ts: Millis) -> None:
+    tx.execute("DELETE FROM sessions WHERE issued_ts < ?", [issued_before_ts])

@@ -1,0 +1,69 @@
+"""Redis, for what can be lost: sign-in codes, rate limits and the leaderboards' mirror."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, NoReturn, TypeVar
+
+import redis
+import trio
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+from poker.store.breaker import Breaker
+from poker.store.transaction import Unavailable
+
+T = TypeVar("T")
+
+PATIENCE_S = 1.0
+
+
+class _Failed(Exception):
+    pass
+
+
+class Redis:
+    """The synchronous client, in threads. Replies are `str`, and every failure is `Unavailable`."""
+
+    def __init__(self, url: str) -> None:
+        self._client = redis.Redis.from_url(
+            url,
+            decode_responses=True,
+            protocol=2,
+            socket_timeout=PATIENCE_S,
+            socket_connect_timeout=PATIENCE_S,
+            retry=Retry(NoBackoff(), 0),  # the client's own retries would multiply the timeout
+        )
+        self._limiter = trio.CapacityLimiter(4)
+        self._breaker = Breaker()
+
+    @property
+    def problem(self) -> str | None:
+        """Why Redis was last found unavailable, in words; None while it is well."""
+        return self._breaker.problem
+
+    async def call(self, fn: Callable[[Any], T]) -> T:
+        """Run `fn(client)` in a thread, where `client` is a `redis.Redis`."""
+        await trio.lowlevel.checkpoint()
+        self._breaker.check()
+        return await trio.to_thread.run_sync(
+            self._attempt, fn, limiter=self._limiter, abandon_on_cancel=True
+        )
+
+    async def watch(self) -> NoReturn:
+        """Keep `problem` true while nothing else is calling."""
+        while True:
+            with suppress(Unavailable):
+                await self.call(lambda client: client.ping())
+            await trio.sleep(2)
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _attempt(self, fn: Callable[[Any], T]) -> T:
+        with self._breaker.attempt(tripped_by=(_Failed,)):
+            try:
+                return fn(self._client)
+            except redis.ResponseError as error:
+                raise Unavailable(f"Redis refused a command ({type(error).__name__})") from None
+            except (redis.RedisError, OSError) as error:
+                raise _Failed(f"Redis is not answering ({error})") from None

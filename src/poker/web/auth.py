@@ -1,0 +1,190 @@
+"""The routes under /auth: by phone, as a guest, and the session that follows either."""
+
+import re
+from functools import partial
+
+import msgspec
+from quart import Blueprint, Response
+
+from poker.engine.values import Refusal
+from poker.protocol.text import clean_name
+from poker.settings import Settings
+from poker.store import accounts
+from poker.store.accounts import User
+from poker.store.codes import LIFETIME_S
+from poker.store.limits import Limit
+from poker.web.cookies import refresh_cookies, set_refresh_cookie
+from poker.web.requests import (
+    HttpRefusal,
+    bearer_token,
+    current_services,
+    current_user,
+    json_response,
+    read_body,
+    request_address,
+    require_own_origin,
+)
+from poker.web.sessions import ACCESS_S, Grant
+from poker.web.sms import read_phone, send_code
+
+# A limit by address leaves room for twenty friends behind one router, each fumbling a few times.
+CODES_BY_PHONE = Limit("code-phone", 5, 900, "Too many codes were sent to that number.")
+CODES_BY_PHONE_DAILY = Limit("code-phone-day", 20, 86400, "That number has had its codes today.")
+CODES_BY_ADDRESS = Limit("code-address", 60, 3600, "Too many codes were asked for from here.")
+GUESSES_BY_ADDRESS = Limit("guess-address", 200, 900, "Too many codes were tried from here.")
+GUESTS_BY_ADDRESS = Limit("guest-address", 100, 3600, "Too many guests have joined from here.")
+REFRESHES_BY_ADDRESS = Limit("refresh-address", 600, 60, "Too many requests from here.")
+PROFILES_BY_ACCOUNT = Limit("profile-account", 20, 600, "Too many changes to your profile.")
+
+
+class PhoneBody(msgspec.Struct):
+    phone: str
+
+
+class VerifyBody(msgspec.Struct):
+    phone: str
+    code: str
+
+
+class GuestBody(msgspec.Struct, rename="camel"):
+    display_name: str
+    unranked: bool = False
+
+
+class ProfileBody(msgspec.Struct, rename="camel"):
+    display_name: str
+    email: str | None = None
+
+
+def blueprint(settings: Settings) -> Blueprint:
+    auth = Blueprint("auth", __name__, url_prefix="/auth")
+    auth.before_request(_check_origin)
+    auth.get("/options")(options)
+    auth.post("/otp/request")(request_code)
+    auth.post("/otp/verify")(verify_code)
+    auth.post("/guest")(guest)
+    auth.post("/refresh")(refresh)
+    auth.post("/logout")(logout)
+    auth.post("/profile")(profile)
+    auth.get("/me")(me)
+    return auth
+
+
+async def _check_origin() -> None:
+    require_own_origin()
+
+
+async def options() -> Response:
+    settings = current_services().settings
+    return json_response(
+        {
+            "guests": settings.guests,
+            "phone": settings.sms_provider != "off",
+            "codesOnConsole": settings.sms_provider == "console",
+            "oidc": settings.oidc and {"name": settings.oidc.name},
+        }
+    )
+
+
+async def request_code() -> Response:
+    services = current_services()
+    phone = _phone((await read_body(PhoneBody)).phone)
+    await services.limits.spend(CODES_BY_ADDRESS, request_address())
+    await services.limits.spend(CODES_BY_PHONE, phone)
+    await services.limits.spend(CODES_BY_PHONE_DAILY, phone)
+    await send_code(services.settings, phone, await services.codes.issue(phone))
+    return json_response({"phone": phone, "expiresInSeconds": LIFETIME_S})
+
+
+async def verify_code() -> Response:
+    services = current_services()
+    body = await read_body(VerifyBody)
+    phone = _phone(body.phone)
+    code = "".join(str(int(digit)) for digit in re.findall(r"\d", body.code))
+    if len(code) != 6:
+        raise Refusal("bad_code", "The code has six digits.")
+    await services.limits.spend(GUESSES_BY_ADDRESS, request_address())
+    caller = await current_user() if bearer_token() else None
+    await services.database.read(lambda tx: None)  # an outage must not use the code up
+    await services.codes.redeem(phone, code)
+    if caller and caller.guest:
+        return _granted(
+            await services.sessions.start(
+                lambda tx, _: accounts.add_phone(tx, caller.user_id, phone)
+            )
+        )
+    return _granted(await services.sessions.start(partial(accounts.user_for_phone, phone=phone)))
+
+
+async def guest() -> Response:
+    services = current_services()
+    if not services.settings.guests:
+        raise HttpRefusal(403, "guests_off", "This server takes no guests. Sign in another way.")
+    body = await read_body(GuestBody)
+    name = clean_name(body.display_name)
+    await services.limits.spend(GUESTS_BY_ADDRESS, request_address())
+    create = partial(accounts.create_guest, name=name, unranked=body.unranked)
+    return _granted(await services.sessions.start(create))
+
+
+async def refresh() -> Response:
+    services = current_services()
+    await services.limits.spend(REFRESHES_BY_ADDRESS, request_address())
+    return _granted(await services.sessions.refresh(refresh_cookies()))
+
+
+async def logout() -> Response:
+    await current_services().sessions.log_out(refresh_cookies(), bearer_token())
+    response = json_response({"ok": True})
+    set_refresh_cookie(response, "")
+    return response
+
+
+async def profile() -> Response:
+    services = current_services()
+    caller = await current_user()
+    body = await read_body(ProfileBody)
+    name = clean_name(body.display_name)
+    email = body.email and body.email.strip()
+    if email and not (
+        len(email) <= 254 and email.isprintable() and re.fullmatch(r"[^@ ]+@[^@ ]+\.[^@ ]+", email)
+    ):
+        raise Refusal("bad_email", "That is not an email address. Correct it, or leave it empty.")
+    await services.limits.spend(PROFILES_BY_ACCOUNT, caller.user_id)
+    user = await services.sessions.set_profile(caller.user_id, name, email)
+    return json_response({"user": _describe(user)})
+
+
+async def me() -> Response:
+    caller = await current_user()
+    user = await current_services().database.read(lambda tx: accounts.find_user(tx, caller.user_id))
+    if user is None:
+        raise Refusal("signed_out", "You are signed out. Sign in again.")
+    return json_response({"user": _describe(user)})
+
+
+def _phone(typed: str) -> str:
+    settings = current_services().settings
+    if settings.sms_provider == "off":
+        raise HttpRefusal(403, "phone_off", "This server sends no codes. Sign in another way.")
+    return read_phone(typed, settings.phone_region)
+
+
+def _describe(user: User) -> dict[str, object]:
+    return {
+        "id": user.id,
+        "displayName": user.name or None,
+        "profileComplete": bool(user.name),
+        "guest": user.guest,
+        "email": user.email,
+    }
+
+
+def _granted(grant: Grant) -> Response:
+    user = _describe(grant.user)
+    response = json_response(
+        {"accessToken": grant.access_token, "expiresInSeconds": ACCESS_S, "user": user}
+    )
+    if grant.refresh_token:
+        set_refresh_cookie(response, grant.refresh_token)
+    return response

@@ -1,0 +1,106 @@
+"""Serves the browser client: its pages at their addresses, and everything else under /static/."""
+
+import gzip
+import hashlib
+import re
+from functools import lru_cache, partial
+from pathlib import Path
+from stat import S_ISREG
+
+import trio
+from quart import Blueprint, Response, current_app, request
+from werkzeug.exceptions import NotFound
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# Inside the package in a wheel; at the top of a checkout.
+STATIC = _PACKAGE / "static" if (_PACKAGE / "static").is_dir() else _PACKAGE.parents[1] / "static"
+
+PAGES = {
+    "/": "index.html",
+    "/auth/verify": "verify.html",
+    "/auth/profile": "profile.html",
+    "/lobby": "lobby.html",
+    "/table/<code>": "table.html",
+    "/table/<code>/history": "history.html",
+    "/hand/<id>": "hand.html",
+    "/fairness": "fairness.html",
+    "/player/<id>": "player.html",
+    "/ops": "ops.html",
+}
+# Ours, because the machine's own table may call a script text/plain, which browsers refuse to run.
+_TYPES = {
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".css": "text/css; charset=utf-8",
+    ".txt": "text/plain; charset=utf-8",
+    ".json": "application/json",
+    ".webmanifest": "application/manifest+json",
+    ".svg": "image/svg+xml",
+    ".png": "image/png",
+    ".ico": "image/x-icon",
+    ".woff2": "font/woff2",
+}
+_PLAIN_PATH = re.compile(r"[\w-][\w.-]*(/[\w-][\w.-]*)*", re.ASCII)  # no part starts with a dot
+
+
+def blueprint() -> Blueprint:
+    pages = Blueprint("pages", __name__)
+    for rule, name in PAGES.items():
+        pages.add_url_rule(rule, name.removesuffix(".html"), partial(_page, name))
+    pages.add_url_rule("/static/<path:name>", "static", send_static)
+    pages.before_app_request(_leaderboard_page)
+    return pages
+
+
+async def _page(name: str, /, **_: str) -> Response:
+    return await send_static(name)
+
+
+async def _leaderboard_page() -> Response | None:
+    """This address is both a page and a JSON route."""
+    if request.method not in ("GET", "HEAD") or request.path.rstrip("/") != "/leaderboard":
+        return None
+    accept = request.accept_mimetypes
+    if accept["text/html"] <= accept["application/json"]:
+        return None
+    response = await send_static("leaderboard.html")
+    response.vary.add("Accept")
+    return response
+
+
+async def send_static(name: str) -> Response:
+    if not _PLAIN_PATH.fullmatch(name):
+        raise NotFound
+    path = STATIC / name
+    plain, packed, digest = await trio.to_thread.run_sync(_read, path)
+    compress = len(packed) < len(plain) and request.accept_encodings["gzip"] > 0
+    unchanged = request.if_none_match.contains_weak(digest)
+    response = current_app.response_class(
+        b"" if unchanged else packed if compress else plain,
+        304 if unchanged else 200,
+        # Always revalidated, so that an upgrade never leaves a browser with a mix of modules.
+        {"Cache-Control": "no-cache", "Vary": "Accept-Encoding"},
+        content_type=_TYPES.get(path.suffix, "application/octet-stream"),
+    )
+    response.set_etag(digest, weak=True)
+    if unchanged:
+        del response.headers["Content-Length"]
+    elif compress:
+        response.headers["Content-Encoding"] = "gzip"
+    return response
+
+
+def _read(path: Path) -> tuple[bytes, bytes, str]:
+    try:
+        stat = path.stat()
+        if S_ISREG(stat.st_mode):
+            return _prepare(path, stat.st_mtime_ns, stat.st_size)
+    except OSError:
+        pass
+    raise NotFound
+
+
+@lru_cache(maxsize=512)
+def _prepare(path: Path, *_version: int) -> tuple[bytes, bytes, str]:
+    plain = path.read_bytes()
+    return plain, gzip.compress(plain, mtime=0), hashlib.sha256(plain).hexdigest()[:20]
