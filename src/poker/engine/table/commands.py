@@ -1,0 +1,217 @@
+"""Everything that can happen to a table.
+
+A `Request` is a person's, and is decoded from the socket as it stands here: the decoder enforces
+each range. An `Order` is the server's own, and no socket can send one.
+"""
+
+from typing import Annotated, Literal, TypeAlias
+
+from msgspec import Meta, Struct
+
+from poker.engine.deck import SealedDeck
+from poker.engine.hand_state import Action
+from poker.engine.table.rules import MAX_CHIPS, ActionSeconds, Amount, Ante, BankSeconds
+from poker.engine.values import UserId
+
+SAFE_INTEGER = 2**53 - 1
+RequestId = Annotated[int, Meta(ge=-SAFE_INTEGER, le=SAFE_INTEGER)]
+Id = Annotated[str, Meta(max_length=80)]
+SeatNumber = Annotated[int, Meta(ge=0, le=8)]
+
+
+class Request(Struct, frozen=True, tag_field="type", rename="camel", gc=False):
+    id: RequestId
+
+
+class Join(Request, frozen=True, tag="table:join"):
+    code: Id
+
+
+class Resync(Request, frozen=True, tag="state:resync"):
+    pass
+
+
+class Leave(Request, frozen=True, tag="table:leave"):
+    """Stand up, and stop watching."""
+
+
+class Stand(Request, frozen=True, tag="table:stand"):
+    """Stand up, and go on watching."""
+
+
+class Sit(Request, frozen=True, tag="table:sit"):
+    seat: SeatNumber
+    buy_in: Amount
+
+
+class Ready(Request, frozen=True, tag="player:ready"):
+    ready: bool
+    post: bool = False  # pay a big blind to be dealt in at once, and not wait for it
+
+
+class Rebuy(Request, frozen=True, tag="player:rebuy"):
+    amount: Amount
+
+
+class Straddle(Request, frozen=True, tag="player:straddle"):
+    straddle: bool
+
+
+class Move(Request, frozen=True, tag="player:action"):
+    hand_id: Id
+    turn: RequestId
+    action: Action
+    to: Annotated[int, Meta(ge=0, le=SAFE_INTEGER)] | None = None
+
+
+class VoteTwice(Request, frozen=True, tag="player:runTwice"):
+    hand_id: Id
+    agree: bool
+
+
+class ShowCards(Request, frozen=True, tag="player:show"):
+    hand_id: Id
+    card: Literal[0, 1] | None = None  # both, unless one is named
+
+
+class HuntRabbit(Request, frozen=True, tag="player:rabbit"):
+    hand_id: Id
+
+
+class AddEntropy(Request, frozen=True, tag="player:entropy"):
+    hand_id: Id
+    entropy: Annotated[str, Meta(pattern="^[0-9a-fA-F]{64}$", max_length=64)]
+
+
+class Say(Request, frozen=True, tag="chat:send"):
+    text: str
+
+
+class AskLedger(Request, frozen=True, tag="table:ledger"):
+    pass
+
+
+class Pause(Request, frozen=True, tag="table:pause"):
+    paused: bool
+
+
+class Configure(Request, frozen=True, tag="table:configure"):
+    """Change the settings that are named, from the next hand."""
+
+    small_blind: Amount | None = None
+    big_blind: Amount | None = None
+    min_buy_in: Amount | None = None
+    max_buy_in: Amount | None = None
+    action_seconds: ActionSeconds | None = None
+    ante: Ante | None = None
+    big_blind_ante: bool | None = None
+    straddle: bool | None = None
+    time_bank_seconds: BankSeconds | None = None
+    run_twice: bool | None = None
+    rabbit_hunt: bool | None = None
+    approval: bool | None = None
+    spectators: bool | None = None
+
+
+class Approve(Request, frozen=True, tag="table:approve"):
+    user_id: Id
+    approve: bool
+
+
+class Remove(Request, frozen=True, tag="table:remove"):
+    user_id: Id
+
+
+class Mute(Request, frozen=True, tag="table:mute"):
+    user_id: Id
+    muted: bool
+
+
+class NameCohost(Request, frozen=True, tag="table:cohost"):
+    user_id: Id
+    cohost: bool
+
+
+class Correct(Request, frozen=True, tag="table:correct"):
+    user_id: Id
+    amount: Annotated[int, Meta(ge=-MAX_CHIPS, le=MAX_CHIPS)]  # added to the stack
+
+
+class AddBot(Request, frozen=True, tag="table:addBot"):
+    bot: Id = "house"
+    seat: SeatNumber | None = None
+
+
+class StartTournament(Request, frozen=True, tag="table:start"):
+    pass
+
+
+class LastHand(Request, frozen=True, tag="table:lastHand"):
+    last: bool = True  # false takes the call back, or opens an ended game again
+
+
+HostRequest: TypeAlias = (
+    Configure | Approve | Remove | Mute | NameCohost | Correct | AddBot | StartTournament | LastHand
+)
+TableRequest: TypeAlias = (
+    Join
+    | Resync
+    | Leave
+    | Stand
+    | Sit
+    | Ready
+    | Rebuy
+    | Straddle
+    | Move
+    | VoteTwice
+    | ShowCards
+    | HuntRabbit
+    | AddEntropy
+    | Say
+    | AskLedger
+    | Pause
+    | HostRequest
+)
+
+
+class Wake(Struct, frozen=True, gc=False):
+    """The table's wait is over. Where that may start a hand, `spare` becomes the next deck."""
+
+    spare: SealedDeck | None = None
+
+
+class Disconnect(Struct, frozen=True, gc=False):
+    user_id: UserId
+
+
+class Drain(Struct, frozen=True, gc=False):
+    """Finish the open hand, and deal no more in this process."""
+
+
+class Hold(Struct, frozen=True, gc=False):
+    """The operator's pause."""
+
+    paused: bool
+
+
+class Close(Struct, frozen=True, gc=False):
+    """Close the table for good once no hand is open."""
+
+
+class Void(Struct, frozen=True, gc=False):
+    """Forget the open hand, which gives everyone back what they put in."""
+
+    reason: str
+
+
+class Freeze(Struct, frozen=True, gc=False):
+    frozen: bool
+
+
+class Evict(Struct, frozen=True, gc=False):
+    """Take a banned account out of its seat."""
+
+    user_id: UserId
+
+
+Order: TypeAlias = Wake | Disconnect | Drain | Hold | Close | Void | Freeze | Evict

@@ -1,0 +1,203 @@
+"""Every transition of a table starts here.
+
+`request` and `order` take a state and give a `Change`, or raise a `Refusal` that names the
+mistake. Time and decks are passed in, and nothing is sent or stored: the table actor does that.
+"""
+
+from typing import Final
+
+from poker.engine import deck
+from poker.engine.hand import BrokenInvariant
+from poker.engine.hand import check_invariants as check_hand
+from poker.engine.table import commands, dealer, extras, flow, hosting, seats, tournament
+from poker.engine.table.draft import Draft
+from poker.engine.table.entries import HandStarted, Step
+from poker.engine.table.ledger import imbalance
+from poker.engine.table.room import Person, Room, is_bot
+from poker.engine.table.state import Change, Said, Table
+from poker.engine.values import Millis, Refusal, UserId
+
+MAX_SPECTATORS: Final = 1000  # sockets at one table whose people have no seat
+RECONNECT_GRACE_MS: Final = 30_000
+
+
+def request(table: Table, who: Person, asked: commands.TableRequest, now: Millis) -> Change:
+    draft = Draft(table, now)
+    if not isinstance(asked, commands.Leave):
+        check_admission(table, who.id)
+    if table.frozen and not isinstance(asked, _WHILE_FROZEN):
+        raise Refusal("table_frozen", "This table has a fault. Its chips are safe, and frozen.")
+    match asked:
+        case commands.Move():
+            flow.move(draft, who.id, asked)
+        case commands.AddEntropy():
+            extras.add_entropy(draft, who.id, asked)
+        case commands.Join():
+            _arrive(draft, who.id)
+        case commands.Resync() | commands.AskLedger():
+            draft.quiet = True
+        case commands.Leave() | commands.Stand():
+            _leave(draft, who.id, still_watching=isinstance(asked, commands.Stand))
+        case commands.Sit():
+            seats.ask_to_sit(draft, who, asked.seat, asked.buy_in)
+        case commands.Ready():
+            seats.set_ready(draft, who.id, asked.ready, asked.post)
+        case commands.Rebuy():
+            seats.ask_to_rebuy(draft, who.id, asked.amount)
+        case commands.Straddle():
+            seats.set_straddle(draft, who.id, asked.straddle)
+        case commands.VoteTwice():
+            flow.vote(draft, who.id, asked)
+        case commands.ShowCards():
+            extras.show(draft, who, asked)
+        case commands.HuntRabbit():
+            extras.hunt_rabbit(draft, who.id, asked.hand_id)
+        case commands.Say():
+            _say(draft, who, asked.text)
+        case commands.Pause():
+            hosting.ask_to_pause(draft, who, asked.paused)
+        case _:
+            hosting.handle(draft, who, asked)
+    return _finish(draft, table)
+
+
+def order(table: Table, ordered: commands.Order, now: Millis) -> Change:
+    draft = Draft(table, now)
+    match ordered:
+        case commands.Wake():
+            flow.wake(draft, ordered.spare)
+        case commands.Disconnect():
+            _depart(draft, ordered.user_id)
+        case commands.Drain():
+            draft.set(draining=True)
+        case commands.Hold():
+            hosting.pause(draft, "The operator", ordered.paused)
+        case commands.Close():
+            draft.set_room(closed=True)
+            draft.tell("closed", "The operator is closing this table.")
+        case commands.Void():
+            flow.void(draft, ordered.reason)
+        case commands.Freeze():
+            _freeze(draft, ordered.frozen)
+        case commands.Evict():
+            hosting.remove(draft, ordered.user_id)
+    return _finish(draft, table)
+
+
+def restore(
+    table: Table, start: HandStarted | None, steps: tuple[Step, ...], key: bytes, now: Millis
+) -> Change:
+    """Bring back a stored table. Its open hand goes on only where `start` and `key` rebuild it."""
+    draft = Draft(table, now)
+    room = table.room
+    sealed = deck.seal(key, start.nonce, start.hand_id) if start else None
+    if room.open_hand is None:
+        seats.run_errands(draft)
+    elif start is None or sealed is None:
+        flow.void(draft, "The server stopped, and could not be sure how far the hand had gone.")
+    elif sealed.commit != start.commit:
+        flow.void(draft, "The server's deck key has changed.")
+    else:
+        draft.set(round=dealer.rebuild(start, deck.order(sealed, start.entropy), steps))
+        flow.proceed(draft, RECONNECT_GRACE_MS)
+    draft.set_room(asleep=False)
+    return _finish(draft, table)
+
+
+def needs_deck(table: Table) -> bool:
+    """Whether the end of this wait may start a hand, and so needs a spare deck."""
+    return table.wait is not None and table.wait.kind in ("countdown", "ceremony")
+
+
+def check_admission(table: Table, user_id: UserId) -> None:
+    """Refuse someone who may not be at this table at all."""
+    room = table.room
+    if room.closed and room.open_hand is None:
+        raise Refusal("table_closed", "The operator has closed this table.")
+    if user_id in room.removed:
+        raise Refusal("removed", "You were removed from this table.")
+
+
+def may_watch(room: Room, user_id: UserId | None) -> bool:
+    """With spectators off, a visitor sees the seats, to be able to take one, but no hand."""
+    return room.rules.spectators or room.hosted_by(user_id) or room.seat_of(user_id) is not None
+
+
+_WHILE_FROZEN: Final = (
+    commands.Join,
+    commands.Resync,
+    commands.Say,
+    commands.AskLedger,
+)
+
+
+def _arrive(draft: Draft, user_id: UserId) -> None:
+    table, seat = draft.table, draft.room.seat_of(user_id)
+    crowded = len(table.present) >= MAX_SPECTATORS
+    if crowded and seat is None and not table.room.hosted_by(user_id):
+        raise Refusal("too_many_spectators", f"{MAX_SPECTATORS} are already watching.")
+    if not is_bot(user_id):
+        draft.set(present=(*table.present, user_id))
+    draft.quiet = seat is None or is_bot(user_id) or seat.leaving or user_id in table.present
+
+
+def _depart(draft: Draft, user_id: UserId) -> None:
+    present = list(draft.table.present)
+    if user_id in present:
+        present.remove(user_id)
+        draft.set(present=tuple(present))
+    seat = draft.room.seat_of(user_id)
+    draft.quiet = seat is None or is_bot(user_id) or seat.leaving or user_id in present
+
+
+def _leave(draft: Draft, user_id: UserId, still_watching: bool) -> None:
+    room = draft.room
+    seat = room.seat_of(user_id)
+    if still_watching and not any(each.user_id == user_id for each in room.petitions):
+        seat = draft.own_seat(user_id)
+    seats.drop_petition(draft, user_id)
+    if seat is None:
+        draft.quiet = True
+    else:
+        seats.stand(draft, seat)
+    if user_id == room.host and not still_watching:
+        seats.give_up_hosting(draft)
+    flow.fold_if_leaving(draft)
+
+
+def _say(draft: Draft, who: Person, text: str) -> None:
+    if who.id in draft.room.muted:
+        raise Refusal("muted", "The host has muted you.")
+    if not may_watch(draft.room, who.id):
+        raise Refusal("not_seated", "Take a seat to chat at this table.")
+    draft.events.append(Said(who.id, who.name, text))
+    draft.quiet = True
+
+
+def _freeze(draft: Draft, frozen: bool) -> None:
+    draft.set(frozen=frozen)
+    if not frozen and draft.table.open_round:
+        flow.proceed(draft, RECONNECT_GRACE_MS)
+
+
+def _finish(draft: Draft, before: Table) -> Change:
+    if draft.table.round is None and not draft.table.frozen:
+        tournament.start_if_full(draft)
+        flow.schedule(draft)
+    _check_invariants(draft.table, before)
+    return draft.finish()
+
+
+def _check_invariants(table: Table, before: Table) -> None:
+    room, current = table.room, table.open_round
+    if current is not None:
+        check_hand(current.hand)
+    if room is before.room:
+        return
+    if imbalance(room) or any(seat.stack < 0 for seat in room.seats):
+        raise BrokenInvariant("The stacks do not add up to what was bought.")
+    if current is not None:
+        setup = current.hand.setup
+        stacks = {seat.seat: seat.stack for seat in room.seats}
+        if tuple([stacks.get(index) for index in setup.seats]) != setup.stacks:
+            raise BrokenInvariant("A seat changed under an open hand.")

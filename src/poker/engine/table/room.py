@@ -1,0 +1,113 @@
+"""The part of a table that is stored: who sits where with what. It never holds a card."""
+
+from typing import Final, Literal
+
+from msgspec import Struct
+
+from poker.engine.seating import Positions
+from poker.engine.table.rules import Rules
+from poker.engine.values import Chips, HandId, Millis, SeatIndex, TableCode, UserId
+
+BOT_PREFIX: Final = "bot:"
+
+
+class Person(Struct, frozen=True, gc=False):
+    id: UserId
+    name: str
+
+
+class Seat(Struct, frozen=True, omit_defaults=True, gc=False):
+    seat: SeatIndex
+    user_id: UserId
+    name: str
+    sitting: int  # numbers this stay among all the table's stays
+    since_ts: Millis
+    # While its player is in a hand, this stays what it was at the deal and the hand counts the
+    # chips. So to void a hand is only to forget it.
+    stack: Chips
+    bought: Chips  # the buy-in and every rebuy
+    adjusted: Chips = 0  # the host's corrections
+    ready: bool = False
+    owes_blind: bool = True
+    will_post: bool = False
+    straddles: bool = False
+    timeouts: int = 0  # in a row
+    bank_ms: Millis = 0
+    hands_won: int = 0
+    biggest_pot: Chips = 0
+    bot: str | None = None
+    place: int | None = None  # in a sit-and-go
+    # These wait for the end of the hand.
+    leaving: bool = False
+    abdicates: bool = False
+    rebuy: Chips = 0
+    correction: Chips = 0
+
+
+class Departed(Struct, frozen=True, gc=False):
+    """The sum of one person's finished sittings."""
+
+    user_id: UserId
+    name: str
+    bought: Chips
+    adjusted: Chips
+    cashed: Chips
+
+
+class Petition(Struct, frozen=True, rename="camel", gc=False):
+    """A seat or a rebuy that waits for the host's word."""
+
+    kind: Literal["seat", "rebuy"]
+    user_id: UserId
+    name: str
+    seat: SeatIndex
+    amount: Chips
+
+
+class Tournament(Struct, frozen=True, gc=False):
+    level: int
+    level_ends_ts: Millis
+    paused_ts: Millis | None = None
+
+
+class Room(Struct, frozen=True, omit_defaults=True, gc=False):
+    code: TableCode
+    rules: Rules  # a hand keeps the rules it was dealt under, so a change counts from the next
+    host: UserId
+    creator: UserId
+    seats: tuple[Seat, ...] = ()  # the taken ones, in order
+    departed: tuple[Departed, ...] = ()
+    petitions: tuple[Petition, ...] = ()
+    cohosts: tuple[UserId, ...] = ()
+    muted: tuple[UserId, ...] = ()
+    removed: tuple[UserId, ...] = ()
+    positions: Positions | None = None
+    open_hand: HandId | None = None
+    hands: int = 0  # dealt so far
+    turns: int = 0  # no decision before the open hand had a higher number
+    sittings: int = 0
+    paused: bool = False
+    last_hand: bool = False
+    ended: bool = False  # the game is over, and the ledger is on view
+    closed: bool = False  # by the operator, for good
+    tournament: Tournament | None = None
+    asleep: bool = False  # retired in good order: nothing happened after this was stored
+
+    def seat_of(self, user_id: UserId | None) -> Seat | None:
+        for seat in self.seats:
+            if seat.user_id == user_id:
+                return seat
+        return None
+
+    def seat_at(self, index: SeatIndex) -> Seat | None:
+        for seat in self.seats:
+            if seat.seat == index:
+                return seat
+        return None
+
+    def hosted_by(self, user_id: UserId | None) -> bool:
+        return user_id == self.host or user_id in self.cohosts
+
+
+def is_bot(user_id: UserId) -> bool:
+    return user_id.startswith(BOT_PREFIX)

@@ -1,0 +1,59 @@
+"""The one stream of records that feeds both the journal and the database."""
+
+from typing import Protocol
+
+from msgspec import Struct
+
+from poker.engine.table.entries import Entry, HandStarted, Step
+from poker.engine.table.room import Room
+from poker.engine.values import Millis, TableCode
+
+
+class Record(Struct, frozen=True, array_like=True, gc=False):
+    """One transition of one table. It is stored whole or not at all."""
+
+    code: TableCode
+    epoch: int  # rises each time the table is claimed from the database, and fences older writers
+    seq: int  # rises with each record of the table, across epochs: writing twice is harmless
+    version: int
+    ts: Millis
+    room: Room | None  # where it changed
+    entries: tuple[Entry, ...]
+
+    def __repr__(self) -> str:
+        return f"Record({self.code}, epoch {self.epoch}, seq {self.seq})"
+
+
+class Saved(Struct, frozen=True, gc=False):
+    """Enough to bring a table back."""
+
+    room: Room
+    epoch: int
+    seq: int
+    version: int
+    # The open hand, where it may go on. Only a trusted journal gives one.
+    start: HandStarted | None = None
+    steps: tuple[Step, ...] = ()
+
+
+class Archive(Protocol):
+    """What the actors need of the database. Each call may raise `Unavailable`."""
+
+    async def create(self, room: Room, now_ts: Millis) -> bool:
+        """Store a new table at epoch 0 and seq 0. False if its code is taken."""
+
+    async def claim(self, code: TableCode) -> Saved | None:
+        """Raise a table's epoch, and give it as last stored. None if there is no such table."""
+
+    async def write(self, batch: list[Record]) -> set[TableCode]:
+        """Store records in order, in one transaction, or raise `Rejected` and store none.
+
+        A record whose seq is already stored is skipped. So is one from an epoch that is over:
+        the codes of those tables are returned.
+        """
+
+    async def progress(self, codes: list[TableCode]) -> dict[TableCode, tuple[int, int]]:
+        """The stored epoch and seq of each of these tables."""
+
+    async def void_open_hands(self, keep: list[TableCode]) -> int:
+        """Void every open hand but those at these tables, discard its nonce, and count them."""
