@@ -51,16 +51,17 @@ def every_board(holes: Sequence[Sequence[Card]], board: Sequence[Card]) -> Tally
 def fixed_boards(holes: Sequence[Sequence[Card]]) -> Tally:
     """Showdowns on those of one fixed random sample of boards that these cards leave possible."""
     packed = [pack(numbers(hole)) for hole in holes]
-    boards = _board_sample()
+    boards = board_sample(5)
     tally = Tally(len(holes))
     tally.add(packed, boards.take(boards.mask & sum(hole.mask for hole in packed) == 0))
     return tally
 
 
 @cache
-def _board_sample() -> Packed:
+def board_sample(cards: int) -> Packed:
+    """The same random sets of so many cards, every time."""
     nothing = np.zeros(_FIXED_BOARDS, dtype=np.int64)
-    return _draw(np.random.default_rng(0), Packed(nothing, nothing), 5)
+    return _draw(np.random.default_rng(0), Packed(nothing, nothing), cards)
 
 
 def sampled(

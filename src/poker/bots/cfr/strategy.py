@@ -1,5 +1,7 @@
 """A trained strategy as it is shipped: a byte for each action, in a compressed numpy archive."""
 
+import zipfile
+import zlib
 from pathlib import Path
 from typing import Any, Final, NamedTuple, Self
 
@@ -7,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from poker.bots.cfr import holdem
+from poker.bots.cfr.game import Tree
 from poker.bots.evaluator import Floats
 
 # Names the abstraction (`buckets`, `holdem`) as well as the files' layout.
@@ -14,12 +17,16 @@ FORMAT: Final = 1
 
 SHIPPED: Final = Path(__file__).parents[1] / "data" / "house.npz"
 
+# What numpy raises for a file that is not the archive we expect.
+UNREADABLE: Final = (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error)
+
 _LEVELS: Final = 20
 _LEAST_SHARE: Final = 0.04  # rarer actions are mostly left over from early iterations
 _LEAST_VISITS: Final = 20
 
 
 class Strategy(NamedTuple):
+    tree: Tree  # stored, since building it would keep a server's other threads waiting
     weights: NDArray[np.uint8]
     seed: int
     iterations: int
@@ -37,17 +44,22 @@ class Strategy(NamedTuple):
             # A visit adds its iteration's number, which is half the last one's on average.
             kept = (shares >= _LEAST_SHARE) & (totals >= _LEAST_VISITS * iterations / 2)
             weights[tree.rows(node)] = np.rint(shares * kept * _LEVELS).ravel()
-        return cls(weights, seed, iterations, cpu_seconds)
+        return cls(tree, weights, seed, iterations, cpu_seconds)
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        with np.load(path) as saved:
-            version, seed, iterations = saved["numbers"].tolist()
-            if version != FORMAT:
-                raise ValueError(
-                    f"{path} has strategy format {version}; this release has {FORMAT}."
-                )
-            return cls(saved["weights"], seed, iterations, float(saved["cpu_seconds"]))
+        """Raises `ValueError` if the file is not a strategy that this release can play."""
+        try:
+            with np.load(path) as saved:
+                version, seed, iterations = saved["numbers"].tolist()
+                if version == FORMAT:
+                    tree = Tree(*(saved[field] for field in Tree._fields))
+                    return cls(
+                        tree, saved["weights"], seed, iterations, float(saved["cpu_seconds"])
+                    )
+        except UNREADABLE:
+            raise ValueError(f"{path} is not a strategy written by poker train.") from None
+        raise ValueError(f"{path} has strategy format {version}, and this release reads {FORMAT}.")
 
     def save(self, path: Path) -> None:
         write_arrays(
@@ -56,12 +68,12 @@ class Strategy(NamedTuple):
             numbers=np.array([FORMAT, self.seed, self.iterations]),
             cpu_seconds=np.array(self.cpu_seconds),
             weights=self.weights,
+            **self.tree._asdict(),
         )
 
     def at(self, node: int) -> NDArray[np.uint8]:
         """A node's weights, by bucket and action."""
-        tree = holdem.tree()
-        return self.weights[tree.rows(node)].reshape(-1, tree.width[node])
+        return self.weights[self.tree.rows(node)].reshape(-1, self.tree.width[node])
 
 
 def write_arrays(path: Path, *, compress: bool = False, **arrays: Any) -> None:

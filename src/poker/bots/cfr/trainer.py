@@ -1,7 +1,6 @@
 """A training run: batches of deals through the update rule, and checkpoints to resume from."""
 
 import time
-import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Final, Self
@@ -9,7 +8,7 @@ from typing import Final, Self
 import numpy as np
 
 from poker.bots.cfr import holdem, small_games
-from poker.bots.cfr.strategy import FORMAT, write_arrays
+from poker.bots.cfr.strategy import FORMAT, UNREADABLE, write_arrays
 from poker.bots.cfr.update import update
 from poker.bots.evaluator import Floats
 
@@ -40,7 +39,7 @@ class Run:
                 version, seed, iterations = saved["numbers"].tolist()
                 run = cls(str(saved["game"]), seed, saved["table"], iterations)
                 run.cpu_seconds = float(saved["cpu_seconds"])
-        except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
+        except UNREADABLE:
             raise ValueError(f"{path} is not a training checkpoint.") from None
         # The compiled update checks no bounds.
         known = version == FORMAT and run.game in ("holdem", *SMALL_GAMES)

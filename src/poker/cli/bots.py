@@ -1,0 +1,140 @@
+"""`poker bots`: bots against bots, or one bot at a table on a server."""
+
+import os
+import secrets
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.progress import MofNCompleteColumn, Progress
+from rich.table import Table
+
+from poker.cli.output import JsonFlag, err, fail, out, print_json
+from poker.engine.values import Chips, Refusal
+from poker.load.match import BIG_BLIND, Match, MatchStopped, Outcome, win_rate
+from poker.load.match_plot import plot
+from poker.load.match_workers import run_match
+
+_REMOTE = "At a table on a server"
+
+
+def command(
+    players: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="PLAYER...",
+            help="house, tight, loose, caller, random, FILE.py:FUNCTION, or a trained FILE.npz.",
+        ),
+    ],
+    hands: Annotated[int, typer.Option(min=1, max=10**8, help="Hands in all.")] = 1000,
+    seed: Annotated[
+        int | None, typer.Option(min=0, max=2**63 - 1, help="One seed, one result.")
+    ] = None,
+    stack: Annotated[
+        int, typer.Option(min=2, max=10_000, help="Big blinds that each hand starts with.")
+    ] = 100,
+    duplicate: Annotated[
+        bool, typer.Option("--duplicate", help="Replay each deck with the seats rotated.")
+    ] = False,
+    tables: Annotated[
+        int | None, typer.Option(min=1, max=100_000, help="Share the hands among real tables.")
+    ] = None,
+    jobs: Annotated[int | None, typer.Option(min=1, help="Processes; one a core if unset.")] = None,
+    timeout: Annotated[float, typer.Option(min=0.1, help="Seconds a bot may take a move.")] = 10,
+    phh: Annotated[Path | None, typer.Option(dir_okay=False, help="Write the hands here.")] = None,
+    chart: Annotated[
+        Path | None, typer.Option("--plot", dir_okay=False, help="Draw the winnings, as SVG.")
+    ] = None,
+    url: Annotated[str, typer.Option(help="The server's address.", rich_help_panel=_REMOTE)] = "",
+    table: Annotated[str, typer.Option(help="The table's code.", rich_help_panel=_REMOTE)] = "",
+    json: JsonFlag = False,
+) -> None:
+    """Play bots against each other, and report big blinds won per 100 hands.
+
+    Example: poker bots house mine.py:play --hands 10000 --duplicate
+    """
+    remote = bool(url or table)
+    if remote and not (url and table):
+        fail("To play on a server, give both --url and --table.")
+    if remote and (duplicate or tables or phh):
+        fail("--duplicate, --tables and --phh are for matches run here, without --url.")
+    if not (1 if remote else 2) <= len(players) <= 9:
+        fail(f"A table seats 2 to 9 players, not {len(players)}. Try: poker bots house caller")
+    if chart and chart.suffix.lower() != ".svg":
+        fail(f"The plot is SVG. Name it {chart.stem}.svg.")
+    for path in (phh, chart):
+        if path and not os.access(path.parent, os.W_OK):
+            fail(f"{path} cannot be written: there is no such folder, or it is read-only.")
+    if duplicate:
+        hands += -hands % len(players)
+    seed = secrets.randbelow(10**9) if seed is None else seed
+    match = Match(tuple(players), hands, seed, stack, duplicate, tables or 0, bool(phh), timeout)
+
+    began, big_blind = time.monotonic(), BIG_BLIND
+    try:
+        with _progress(hands) as on_progress, ExitStack() as files:
+            if remote:
+                from poker.load.remote import play_remote
+
+                outcome, big_blind = play_remote(match, url, table, on_progress, err.print)
+            else:
+                record = files.enter_context(_replacing(phh)).open("wb") if phh else None
+                if record:
+                    files.enter_context(record)
+                outcome = run_match(match, jobs or os.cpu_count() or 1, record, on_progress)
+        if chart:
+            chart.write_text(plot(players, outcome.winnings, big_blind), encoding="utf-8")
+    except (Refusal, OSError) as error:
+        fail(str(error))
+    except MatchStopped as error:
+        fail(str(error), 1)
+    _report(match, outcome, big_blind, time.monotonic() - began, json)
+
+
+@contextmanager
+def _progress(hands: int) -> Iterator[Callable[[int], None]]:
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=err, transient=True, disable=not err.is_terminal) as progress:
+        task = progress.add_task("Playing", total=hands)
+        yield lambda played: progress.update(task, completed=played)
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[Path]:
+    """A file that takes the place of `path` if all goes well: a failed match loses no old one."""
+    partial = path.with_name(path.name + ".partial")
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _report(match: Match, outcome: Outcome, big_blind: Chips, seconds: float, json: bool) -> None:
+    for name, faults in zip(match.players, outcome.faults, strict=True):
+        if faults.count:
+            err.print(f"{name} was checked or folded for {faults.count:,} faults:", soft_wrap=True)
+        for where, fault in faults.examples.items():
+            count = f"{faults.times[where]:,} in all; the first with {fault.spot}"
+            err.print(f"  {where}: {fault.why} ({count})", soft_wrap=True)
+
+    hands = max(map(len, outcome.winnings))
+    rates = [win_rate(won, big_blind, match.hands_per_deck) for won in outcome.winnings]
+    if json:
+        rows = [
+            {"name": name, "bb100": rate, "ci95": ci95, "faults": faults.count}
+            for name, (rate, ci95), faults in zip(match.players, rates, outcome.faults, strict=True)
+        ]
+        print_json({"hands": hands, "seed": match.seed, "players": rows})
+        return
+    table = Table(box=None, pad_edge=False)
+    table.add_column("Player", overflow="fold")
+    table.add_column("bb/100", justify="right")
+    table.add_column("95% interval", justify="right")
+    for name, (rate, ci95) in zip(match.players, rates, strict=True):
+        table.add_row(name, f"{rate:+,.1f}", "unknown" if ci95 is None else f"± {ci95:,.1f}")
+    out.print(table)
+    out.print(f"{hands:,} hands in {seconds:,.1f} s, seed {match.seed}.")
