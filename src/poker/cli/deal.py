@@ -16,14 +16,14 @@ from poker.engine.values import Refusal
 
 
 def command(
-    names: Annotated[list[str], typer.Argument(metavar="NAME...", help="2 to 10 players.")],
+    names: Annotated[list[str], typer.Argument(metavar="NAME", help="2 to 10 players.")],
     deck: Annotated[
         str | None,
         typer.Option(metavar="CARDS", help="A fixed order, top card first: AC,KD,AS,QH,..."),
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Deal a round with no betting, and rank the players. Rank 0 wins, and ties share a rank.
+    """Deal a round with no betting, and rank the players: 0 wins.
 
     Example: poker deal Ann Bob --deck AC,KD,AS,QH,2C,3H,5D,8C,2D,9S,2H,JH
     """

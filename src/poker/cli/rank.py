@@ -11,7 +11,7 @@ from poker.engine.values import Refusal
 
 def command(
     cards: Annotated[
-        list[str], typer.Argument(metavar="CARD...", help="5 to 7 cards, such as As, 10c or TD.")
+        list[str], typer.Argument(metavar="CARD", help="5 to 7 cards, such as As, 10c or TD.")
     ],
     as_json: JsonFlag = False,
 ) -> None:

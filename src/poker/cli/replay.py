@@ -26,7 +26,7 @@ _VERDICTS: dict[Status, str] = {
 
 
 def command(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help=".phh or .phhs files.")],
+    files: Annotated[list[str], typer.Argument(metavar="FILE", help=".phh or .phhs files.")],
     hand: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="Replay only this section, street by street."),
@@ -35,8 +35,10 @@ def command(
 ) -> None:
     """Replay PHH hand histories, checking each action and the recorded stacks.
 
-    A single hand is shown street by street. Exit status 1 means that a hand is illegal or differs
-    from its recorded stacks, and 2 that a file could not be read.
+    A single hand is shown street by street.
+
+    Exit status 1: a hand is illegal, or differs from its recorded stacks.
+    Exit status 2: a file could not be read.
 
     Example: poker replay friday.phhs --hand 12
     """

@@ -71,7 +71,7 @@ def tell(record: Record, hand: Hand, events: tuple[Event, ...]) -> Iterator[str]
                 title = f"Second {street}" if run else street.capitalize()
                 yield f"{title}  {cards}  (pot {amount(pot)})"
             case Shown(seat, faces):
-                yield f"{who(seat)} shows {' '.join([face or UNKNOWN for face in faces])}"
+                yield f"{who(seat)} shows {' '.join([face for face in faces if face])}"
             case Mucked(seat):
                 yield f"{who(seat)} mucks"
             case Settled(awards):

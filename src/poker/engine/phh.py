@@ -12,6 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from poker.engine.betting import can_be_outbid
+from poker.engine.cards import UNKNOWN
 from poker.engine.hand import apply, contested, start
 from poker.engine.hand_state import (
     Act,
@@ -25,6 +26,7 @@ from poker.engine.hand_state import (
     RunTwice,
     Settle,
     Setup,
+    Show,
     TurnUp,
 )
 from poker.engine.phh_read import UNKNOWN_STACK, Amount, Record, Step, read_record, read_sections
@@ -110,7 +112,8 @@ class _Replayer:
             missing = self._finish()
         except Refusal as refusal:
             if refusal.code != "unknown_winner":
-                return self._result(name, "illegal", f"`_second_run` is illegal. {refusal}")
+                field = "_shown" if refusal.code == "nothing_to_show" else "_second_run"
+                return self._result(name, "illegal", f"`{field}` is illegal. {refusal}")
             return self._result(name, "unfinished", f"The hand is unfinished. {refusal}")
         if missing:
             error = f"The hand is unfinished: it stops {missing}."
@@ -209,7 +212,10 @@ class _Replayer:
                 return "before everyone has shown or mucked"
         for cards in self._record.second_run:
             self._apply(Deal(cards))
-        self._apply(Settle())
+        hand = self._apply(Settle())
+        for seat, cards in self._record.shown:
+            first, second = (card in cards and card != UNKNOWN for card in hand.players[seat].cards)
+            self._apply(Show(seat, (first, second)))
         return None
 
     def _reword(self, refusal: Refusal) -> str:

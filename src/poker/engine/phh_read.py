@@ -57,6 +57,7 @@ class Record(Struct, frozen=True):
     names: tuple[str, ...]
     actions: tuple[tuple[str, Step | Refusal | None], ...]  # None for a blank or a comment
     second_run: tuple[tuple[Card, ...], ...]
+    shown: tuple[tuple[SeatIndex, tuple[Card, ...]], ...]  # by choice, after the hand
     finishing_stacks: tuple[Amount | None, ...] | None  # None inside it for `inf`
 
     def amount(self, chips: Chips) -> Amount:
@@ -149,12 +150,14 @@ def read_record(fields: Mapping[str, object]) -> Record:
     if not isinstance(names, list) or len(names) != count:
         names = [""] * count
     second_run = _texts(fields, "_second_run") if "_second_run" in fields else []
+    shown = [text.partition(" ") for text in _texts(fields, "_shown")] if "_shown" in fields else []
     return Record(
         setup,
         decimals,
         tuple([name if isinstance(name, str) else "" for name in names]),
         actions,
         tuple([_cards(street) for street in second_run]),
+        tuple([(_seat(player, count), _cards(cards)) for player, _, cards in shown]),
         _stacks(fields, "finishing_stacks", count) if "finishing_stacks" in fields else None,
     )
 

@@ -9,7 +9,6 @@ index another. An entry is worked out the first time that it is needed, so impor
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import total_ordering
 from itertools import combinations
 from typing import Final
 
@@ -160,7 +159,6 @@ def describe(hole: Sequence[Card], board: Sequence[Card]) -> str:
     return name_of(strength((*hole, *board)))
 
 
-@total_ordering
 class Ranking(Struct, frozen=True, eq=False):
     """A ranked hand. Rankings compare as the hands do: those that split a pot are equal."""
 
@@ -175,6 +173,9 @@ class Ranking(Struct, frozen=True, eq=False):
 
     def __lt__(self, other: "Ranking") -> bool:
         return self.strength < other.strength if isinstance(other, Ranking) else NotImplemented
+
+    def __le__(self, other: "Ranking") -> bool:
+        return self.strength <= other.strength if isinstance(other, Ranking) else NotImplemented
 
     def __hash__(self) -> int:
         return hash(self.strength)

@@ -83,11 +83,12 @@ def arrange(
         elif len(playing) > 2:
             posting = [player.seat for player in playing[1:] if player.owes_blind]
 
+        last = [player.seat for player in playing if player.seat != small][-1]
         if len(playing) == 2:
             button = small = playing[1].seat
-        elif between(small, button, big):
-            # The big blind has overtaken the button, as it may when heads-up play ends.
-            button = [player.seat for player in playing if player.seat != small][-1]
+        elif between(small, button, big) or between(button, last, small):
+            # When a game fills up again the old button may be anywhere. The blinds must follow it.
+            button = last
 
     positions = Positions(button, small, big)
     playing = after(button, playing)
