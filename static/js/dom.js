@@ -47,7 +47,7 @@ export function fill(element, ...children) {
 export function byId(id, type) {
   const element = document.getElementById(id);
   if (!(element instanceof (type ?? HTMLElement))) throw new Error(`The page has no #${id}.`);
-  return /** @type {T} */ (element);
+  return /** @type {T} */ (/** @type {Element} */ (element));
 }
 
 /**

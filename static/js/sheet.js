@@ -8,6 +8,7 @@ import { icon } from "./icons.js";
  */
 export function openSheet(title, ...children) {
   const close = h("button", { class: "quiet square", "aria-label": "Close", onclick: () => sheet.close() }, icon("close"));
+  /** @type {HTMLDialogElement} */
   const sheet = h(
     "dialog",
     { class: "sheet", "aria-label": title, onclose: () => sheet.remove() },
