@@ -15,6 +15,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from dotenv.parser import parse_stream
+from phonenumbers import SUPPORTED_REGIONS
 
 SECRETS = ("JWT_SECRET", "JWT_REFRESH_SECRET", "POKER_DECK_KEY")
 TOKENS = ("POKER_OPERATOR_TOKEN", "POKER_WALLET_TOKEN")
@@ -75,7 +76,7 @@ class Settings:
     deck_key: bytes
     operator_token: str | None
     wallet_token: str | None
-    wallet_user: str | None
+    wallet_user: str
     guests: bool
     phone_region: str
     sms_provider: str
@@ -140,10 +141,12 @@ class Source:
         if value is None:
             return None
         scheme, _, rest = value.partition("://")
-        if scheme.lower() in schemes and rest and ("http" not in schemes or origin_of(value)):
+        # PostgreSQL's addresses may list several hosts, or none: its own library judges those.
+        has_host = scheme.lower().startswith(("postgres", "unix")) or origin_of(f"http://{rest}")
+        if scheme.lower() in schemes and rest and has_host:
             return f"{scheme.lower()}://{rest}"
         # The value is left out of the message, because it may hold a password.
-        self.problems.append(f"{name} must be an address that starts with {schemes[0]}://.")
+        self.problems.append(f"{name} must be an address like {schemes[0]}://HOST:PORT.")
         return None
 
 
@@ -246,7 +249,7 @@ def _parse(source: Source, data_dir: Path) -> Settings:
     if "{username}" not in wallet_user:
         source.problems.append("POKER_WALLET_USER must contain {username}.")
     region = (source.text("POKER_PHONE_REGION") or "US").upper()
-    if not re.fullmatch("[A-Z]{2}", region):
+    if region not in SUPPORTED_REGIONS:
         source.problems.append(f"POKER_PHONE_REGION is {region!r}; use two letters, like GB.")
     cookie_domain = (source.text("POKER_COOKIE_DOMAIN") or "").lower().lstrip(".")
     if not re.fullmatch("[a-z0-9.-]*", cookie_domain):

@@ -45,8 +45,8 @@ class Database:
     commits if `fn` returns and rolls back if it raises. They raise `Unavailable` or `Rejected`.
     Cancelling the caller abandons the thread, so a cancelled write may still commit.
 
-    `bulk=True` is for background work: it has a thread of its own, and a statement may take
-    30 seconds instead of 3.
+    `bulk=True` is for background work: it has a thread of its own, and waits 30 seconds for
+    a PostgreSQL statement or a SQLite lock instead of 3.
     """
 
     def __init__(self, url: str | None, data_dir: Path) -> None:

@@ -50,7 +50,7 @@ _HEADERS = {
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; "
     "font-src 'self'; media-src 'self'; manifest-src 'self'; worker-src 'self'; "
-    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'; connect-src 'self'"
+    "base-uri 'self'; form-action 'self'; frame-ancestors 'none'; connect-src 'self'"
 )
 
 
@@ -60,8 +60,12 @@ def create_app(services: Services, blueprints: Iterable[Blueprint] = ()) -> Quar
     app.url_map.strict_slashes = False
     app.extensions["services"] = services
     app.before_request(_refuse_nul)
-    for blueprint in (pages.blueprint(), auth.blueprint(services.settings), *blueprints):
+    for blueprint in (pages.blueprint(), auth.blueprint(), *blueprints):
         app.register_blueprint(blueprint)
+    if services.settings.oidc:
+        from poker.web import oidc  # most servers never need its libraries, which load slowly
+
+        app.register_blueprint(oidc.blueprint(services.settings, services.settings.oidc))
     app.register_error_handler(Exception, _explain)
     app.after_request(_add_headers)
     return app

@@ -8,7 +8,6 @@ from quart import Blueprint, Response
 
 from poker.engine.values import Refusal
 from poker.protocol.text import clean_name
-from poker.settings import Settings
 from poker.store import accounts
 from poker.store.accounts import User
 from poker.store.codes import LIFETIME_S
@@ -56,7 +55,7 @@ class ProfileBody(msgspec.Struct, rename="camel"):
     email: str | None = None
 
 
-def blueprint(settings: Settings) -> Blueprint:
+def blueprint() -> Blueprint:
     auth = Blueprint("auth", __name__, url_prefix="/auth")
     auth.before_request(_check_origin)
     auth.get("/options")(options)

@@ -2,14 +2,19 @@
 
 import gzip
 import hashlib
+import io
 import re
 from functools import lru_cache, partial
 from pathlib import Path
 from stat import S_ISREG
 
+import segno
 import trio
 from quart import Blueprint, Response, current_app, request
 from werkzeug.exceptions import NotFound
+
+from poker.engine.values import Refusal
+from poker.web.requests import own_origin
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # Inside the package in a wheel; at the top of a checkout.
@@ -48,6 +53,7 @@ def blueprint() -> Blueprint:
     for rule, name in PAGES.items():
         pages.add_url_rule(rule, name.removesuffix(".html"), partial(_page, name))
     pages.add_url_rule("/static/<path:name>", "static", send_static)
+    pages.add_url_rule("/qr", "qr", _invite_qr)
     pages.before_app_request(_leaderboard_page)
     return pages
 
@@ -66,6 +72,23 @@ async def _leaderboard_page() -> Response | None:
     response = await send_static("leaderboard.html")
     response.vary.add("Accept")
     return response
+
+
+async def _invite_qr() -> Response:
+    """Draws only our own invite links, so that nobody can pass off another's code as ours."""
+    path = request.args.get("text", "").removeprefix(own_origin())
+    if not re.fullmatch("/table/[A-Za-z0-9]{6}", path) or len(own_origin()) > 300:
+        raise Refusal("bad_request", "Ask for /qr?text=/table/CODE.")
+    svg = await trio.to_thread.run_sync(_draw_qr, own_origin() + path)
+    return current_app.response_class(svg, content_type=_TYPES[".svg"])
+
+
+@lru_cache(maxsize=256)
+def _draw_qr(link: str) -> bytes:
+    svg = io.BytesIO()
+    # A fixed mask: trying all eight for the prettiest is most of the cost of a code.
+    segno.make_qr(link, mask=2).save(svg, kind="svg", light="#fff", omitsize=True)
+    return svg.getvalue()
 
 
 async def send_static(name: str) -> Response:
@@ -103,4 +126,7 @@ def _read(path: Path) -> tuple[bytes, bytes, str]:
 @lru_cache(maxsize=512)
 def _prepare(path: Path, *_version: int) -> tuple[bytes, bytes, str]:
     plain = path.read_bytes()
+    if path.parent == STATIC and path.suffix == ".html":
+        # Pages name their assets relatively, so that a plain file server can host the demo too.
+        plain = plain.replace(b"<head>", b'<head><base href="/static/">', 1)
     return plain, gzip.compress(plain, mtime=0), hashlib.sha256(plain).hexdigest()[:20]

@@ -93,6 +93,12 @@ def over_https() -> bool:
     )
 
 
+def own_origin() -> str:
+    """This server's address as players know it, for links that leave the page."""
+    scheme = "https" if over_https() else "http"
+    return current_services().settings.public_url or f"{scheme}://{request.host}"
+
+
 async def read_body(kind: type[T]) -> T:
     """The JSON body as a `kind`, whatever its Content-Type says. No body reads as `{}`."""
     body = await request.get_data(cache=True, as_text=False, parse_form_data=False)
