@@ -1,0 +1,200 @@
+"""Stores what a batch of records says about hands, in a fixed number of statements.
+
+Only `HandEnded` brings a card or a seed, and the totals are added to in the same transaction.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Final
+
+import msgspec
+from msgspec.structs import replace
+
+from poker.engine.ranking import strength
+from poker.engine.table.entries import (
+    CardsShown,
+    HandEnded,
+    HandStarted,
+    HandVoided,
+    Outcome,
+    RabbitHunted,
+    Step,
+    Stepped,
+)
+from poker.engine.values import Card, HandId, Millis, SeatIndex, TableCode
+from poker.store import stats
+from poker.store.database import Rejected, Row, Transaction, pack
+from poker.store.records import Record
+
+_HAND_AT_DEAL: Final = ("id", "table_code", "number", "started_ts", "start")
+_HAND_AT_END: Final = (
+    *("status", "nonce", "void_reason", "ended_ts", "ranked"),
+    *("seed", "board", "second_board", "pot"),
+)
+_PLAYER_AT_DEAL: Final = ("hand_id", "seat", "user_id", "stack")
+_PLAYER_AT_END: Final = (
+    *("ended_ts", "number", "cards", "exposed"),
+    *("wagered", "won", "showdown", "ranked"),
+)
+_ACTION: Final = ("hand_id", "step", "action", "seat", "raise_to", "timed_out")
+_KEEP: Final = "ON CONFLICT DO NOTHING"
+
+
+def write(tx: Transaction, records: Iterable[Record]) -> list[stats.Scores]:
+    """Returns the leaderboard scores that changed."""
+    started: dict[HandId, tuple[TableCode, HandStarted]] = {}
+    ended: dict[HandId, tuple[TableCode, Millis, HandEnded]] = {}
+    actions: list[Row] = []
+    shown: dict[tuple[HandId, SeatIndex], int] = {}
+    hunted: set[HandId] = set()
+    voided: dict[HandId, Row] = {}
+    for record in records:
+        for entry in record.entries:
+            match entry:
+                case Stepped():
+                    actions.append(_action(entry.hand_id, entry.index, entry.step))
+                case HandStarted():
+                    started[entry.hand_id] = (record.code, entry)
+                case HandEnded():
+                    started.pop(entry.start.hand_id, None)
+                    ended[entry.start.hand_id] = (record.code, record.ts, entry)
+                case CardsShown():
+                    shown[entry.hand_id, entry.seat] = _bits(entry.exposed)
+                case RabbitHunted():
+                    hunted.add(entry.hand_id)
+                case HandVoided():
+                    voided[entry.hand_id] = (entry.hand_id, "voided", None, record.ts, entry.reason)
+
+    _open_hands(tx, list(started.values()))
+    tx.insert_many("hand_actions", _ACTION, actions, _KEEP)
+    scores = _end_hands(tx, list(ended.values())) if ended else []
+    exposures = [(*key, bits) for key, bits in shown.items()]
+    tx.update_many("hand_players", ("hand_id", "seat"), ("exposed",), exposures)
+    tx.update_many("hands", ("id",), ("rabbit_hunted",), [(id, True) for id in hunted])
+    tx.update_many(
+        "hands",
+        ("id",),
+        ("status", "nonce", "ended_ts", "void_reason"),
+        list(voided.values()),
+        "AND hands.status <> 'finished'",
+    )
+    return scores
+
+
+def _open_hands(tx: Transaction, started: list[tuple[TableCode, HandStarted]]) -> None:
+    hands = [(*_hand(code, start), "open", start.nonce.hex()) for code, start in started]
+    tx.insert_many("hands", (*_HAND_AT_DEAL, "status", "nonce"), hands, _KEEP)
+    players = [player for _, start in started for player in _players(start)]
+    tx.insert_many("hand_players", _PLAYER_AT_DEAL, players, _KEEP)
+
+
+def _end_hands(
+    tx: Transaction, ended: list[tuple[TableCode, Millis, HandEnded]]
+) -> list[stats.Scores]:
+    ranked = _ranked(tx, [hand.start for _, _, hand in ended])
+    hands = [
+        (
+            *_hand(code, hand.start),
+            *("finished", None, None, ts, hand.start.hand_id in ranked, hand.seed.hex()),
+            *(_text(hand.board), hand.second_board and _text(hand.second_board)),
+            sum([outcome.won for outcome in hand.outcomes]),
+        )
+        for code, ts, hand in ended
+    ]
+    only_once = f"{_complete('id', _HAND_AT_END)} WHERE hands.status <> 'finished' RETURNING id"
+    new = {id for (id,) in tx.insert_many("hands", _HAND_AT_DEAL + _HAND_AT_END, hands, only_once)}
+    finished = [(ts, hand) for _, ts, hand in ended if hand.start.hand_id in new]
+
+    players = [
+        (
+            *player,
+            *(ts, hand.start.number, _text(outcome.cards), _bits(outcome.exposed)),
+            *(outcome.wagered, outcome.won, outcome.showdown, hand.start.hand_id in ranked),
+        )
+        for ts, hand in finished
+        for player, outcome in zip(_players(hand.start), hand.outcomes, strict=True)
+    ]
+    columns = _PLAYER_AT_DEAL + _PLAYER_AT_END
+    tx.insert_many("hand_players", columns, players, _complete("hand_id, seat", _PLAYER_AT_END))
+    _restore_lost_actions(tx, [hand for _, hand in finished])
+    counted = [(ts, hand) for ts, hand in finished if hand.start.hand_id in ranked]
+    return stats.add(tx, [played for ts, hand in counted for played in _played(hand, ts)])
+
+
+def _ranked(tx: Transaction, starts: list[HandStarted]) -> set[HandId]:
+    """The table cannot know that an account has declared itself a program, so we look."""
+    starts = [start for start in starts if start.ranked]
+    if not starts:
+        return set()
+    accounts = {entrant.user_id for start in starts for entrant in start.entrants}
+    sql = f"SELECT id FROM users WHERE unranked AND id IN ({tx.unpack({'id': 'TEXT'})})"
+    programs = {id for (id,) in tx.execute(sql, [pack([id] for id in accounts)])}
+    return {s.hand_id for s in starts if programs.isdisjoint([e.user_id for e in s.entrants])}
+
+
+def _restore_lost_actions(tx: Transaction, hands: list[HandEnded]) -> None:
+    counts = tx.execute(
+        "SELECT (SELECT COUNT(*) FROM hand_actions WHERE hand_id = given.id), given.id"
+        f" FROM ({tx.unpack({'id': 'TEXT'})}) AS given",
+        [pack([hand.start.hand_id] for hand in hands)],
+    )
+    stored = {id: count for count, id in counts}
+    lost = [
+        _action(hand.start.hand_id, index, step)
+        for hand in hands
+        if stored[hand.start.hand_id] < len(hand.steps)
+        for index, step in enumerate(hand.steps)
+    ]
+    tx.insert_many("hand_actions", _ACTION, lost, _KEEP)
+
+
+def _played(hand: HandEnded, ts: Millis) -> Iterator[stats.Played]:
+    start = hand.start
+    for entrant, outcome in zip(start.entrants, hand.outcomes, strict=True):
+        yield stats.Played(
+            entrant.user_id,
+            start.hand_id,
+            ts,
+            start.rules.big_blind,
+            outcome.wagered,
+            outcome.won,
+            outcome.showdown,
+            outcome.strength,
+            None if outcome.strength is None else _text(_seven_cards(hand, outcome)),
+        )
+
+
+def _seven_cards(hand: HandEnded, outcome: Outcome) -> tuple[Card, ...]:
+    on_first = outcome.cards + hand.board
+    if hand.second_board is None or strength(on_first) == outcome.strength:
+        return on_first
+    return outcome.cards + hand.second_board
+
+
+def _hand(code: TableCode, start: HandStarted) -> Row:
+    try:
+        document = msgspec.json.encode(replace(start, nonce=b"")).decode()
+    except UnicodeError:
+        raise Rejected("A value cannot be stored (UnicodeError)") from None
+    return start.hand_id, code, start.number, start.started_ts, document
+
+
+def _players(start: HandStarted) -> list[Row]:
+    pairs = zip(start.entrants, start.setup.stacks, strict=True)
+    return [(start.hand_id, entrant.seat, entrant.user_id, stack) for entrant, stack in pairs]
+
+
+def _action(hand_id: HandId, index: int, step: Step) -> Row:
+    return hand_id, index, step.kind, step.seat, step.to, step.timed_out
+
+
+def _complete(key: str, columns: Iterable[str]) -> str:
+    changes = ", ".join(f"{column} = excluded.{column}" for column in columns)
+    return f"ON CONFLICT ({key}) DO UPDATE SET {changes}"
+
+
+def _text(cards: Iterable[Card]) -> str:
+    return " ".join(cards)
+
+
+def _bits(exposed: tuple[bool, bool]) -> int:
+    return exposed[0] + 2 * exposed[1]

@@ -1,0 +1,1 @@
+"""The formats that a table's record can be downloaded in."""

@@ -1,0 +1,249 @@
+"""Routes that read hands back: your tables, their hands, proofs and exports.
+
+Hands are played again on the event loop, with a checkpoint after each, so that a long export
+delays no table by more than one hand's worth of work.
+"""
+
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from functools import partial
+from typing import Final, Protocol
+
+import msgspec
+import trio
+from quart import Blueprint, Response, current_app, request
+
+from poker.engine.table.room import Room
+from poker.engine.values import HandId, Refusal, TableCode, UserId
+from poker.protocol import story
+from poker.protocol.codes import no_such_table, read_code
+from poker.protocol.proof import verify
+from poker.protocol.story import StoredHand, Summary
+from poker.store import history
+from poker.store.database import Database, Transaction, Unavailable
+from poker.store.limits import WRONG_TABLE_CODES, Limit
+from poker.web.exports import ledger, phh, pokerstars
+from poker.web.requests import (
+    HttpRefusal,
+    current_services,
+    current_user,
+    json_response,
+    request_address,
+)
+
+PAGE_HANDS: Final = 50
+LISTED_TABLES: Final = 20
+EXPORT_PAGE: Final = 100
+EXPORT_PATIENCE_S: Final = 1800
+EXPORTS: Final = Limit("export", 60, 600, "Too many exports.")
+READS: Final = Limit("history", 600, 60, "Too many requests for the history.")
+
+_FORMATS: Final = {
+    "phh": ("application/toml", "phhs"),
+    "pokerstars": ("text/plain", "txt"),
+    "ledger": ("text/csv", "csv"),
+}
+_LAST_NUMBER: Final = 2**53
+
+
+class Recorder(Protocol):
+    """What readers need to know of the history writer."""
+
+    @property
+    def behind(self) -> bool:
+        """Whether hands are being played that the database will not have for a while."""
+
+    async def catch_up(self) -> None:
+        """Wait briefly for what has been played so far to be stored. Never raises."""
+
+
+def blueprint(recorder: Recorder) -> Blueprint:
+    routes = Blueprint("history", __name__)
+    views: dict[str, Callable[..., Awaitable[Response]]] = {
+        "/tables": _tables,
+        "/tables/<code>/hands": _table_hands,
+        "/tables/<code>/export": _export,
+        "/hands/<hand_id>": _hand,
+        "/hands/<hand_id>/verify": _verify,
+    }
+    for rule, view in views.items():
+        routes.add_url_rule(rule, view.__name__, partial(view, recorder))
+    routes.register_error_handler(Unavailable, stats_are_paused)
+    return routes
+
+
+async def stats_are_paused(_: Exception) -> Response:
+    message = "The record cannot be read just now. Tables play on, and it will catch up."
+    error = {"code": "unavailable", "message": message}
+    response = json_response({"error": error, "statsPaused": True}, 503)
+    response.headers["Retry-After"] = "2"
+    return response
+
+
+async def current_reader(recorder: Recorder) -> UserId:
+    """Who is asking, once the record holds the hand that they have just seen end."""
+    reader = (await current_user()).user_id
+    await current_services().limits.spend(READS, reader)
+    await recorder.catch_up()
+    return reader
+
+
+async def summaries(hands: Iterable[StoredHand], reader: UserId) -> list[Summary]:
+    told = []
+    for stored in hands:
+        await trio.lowlevel.checkpoint()
+        told.append(story.summary(stored, reader))
+    return told
+
+
+def choice(name: str, choices: Iterable[str]) -> str:
+    """A query parameter that is one of `choices`, the first by default."""
+    allowed = list(choices)
+    value = request.args.get(name, "").strip().lower() or allowed[0]
+    if value not in allowed:
+        raise Refusal("bad_request", f"`{name}` must be one of: {', '.join(allowed)}.")
+    return value
+
+
+async def _tables(recorder: Recorder) -> Response:
+    reader = await current_reader(recorder)
+    rooms = await current_services().database.read(
+        lambda tx: history.rooms_of(tx, reader, LISTED_TABLES)
+    )
+    tables = [
+        {
+            "code": room.code,
+            "rules": room.rules,
+            "names": [seat.name for seat in room.seats],
+            "seated": room.seat_of(reader) is not None,
+            "host": room.hosted_by(reader),
+            "hands": room.hands,
+            "ended": room.ended,
+            "updatedTs": updated_ts,
+        }
+        for room, updated_ts in rooms
+        if not room.closed and reader not in room.removed
+    ]
+    return json_response({"tables": tables, "statsPaused": recorder.behind})
+
+
+async def _table_hands(recorder: Recorder, code: str) -> Response:
+    reader = await current_reader(recorder)
+    before, limit = _number("before", _LAST_NUMBER), _number("limit", PAGE_HANDS)
+    room = await _readable_room(code, reader)
+    hands = await current_services().database.read(
+        lambda tx: history.table_hands(tx, room.code, "before", before, limit + 1)
+    )
+    return json_response(
+        {
+            "hands": await summaries(hands[:limit], reader),
+            "nextBefore": hands[limit - 1].start.number if len(hands) > limit else None,
+            "statsPaused": recorder.behind,
+        }
+    )
+
+
+async def _hand(recorder: Recorder, hand_id: HandId) -> Response:
+    reader = await current_reader(recorder)
+    stored = await _closed_hand(recorder, hand_id)
+    room = await current_services().database.read(lambda tx: history.room(tx, stored.table))
+    return json_response(
+        msgspec.to_builtins(story.summary(stored, reader))
+        | {
+            "tableCode": stored.table if room and history.belongs(room, reader) else None,
+            "deckCommit": stored.start.commit,
+            "frames": story.frames(stored, reader),
+        }
+    )
+
+
+async def _verify(recorder: Recorder, hand_id: HandId) -> Response:
+    reader = await current_reader(recorder)
+    stored = await _closed_hand(recorder, hand_id)
+    if stored.status == "voided":
+        raise HttpRefusal(409, "hand_voided", "That hand was voided, so its deck stays sealed.")
+    proof = story.proof(stored, reader)
+    return json_response(msgspec.structs.asdict(verify(proof)) | {"proof": proof})
+
+
+async def _export(recorder: Recorder, code: str) -> Response:
+    services, reader = current_services(), await current_reader(recorder)
+    kind = choice("format", _FORMATS)
+    table = (await _readable_room(code, reader)).code
+    await services.limits.spend(EXPORTS, reader)
+    body: AsyncIterator[bytes] | str
+    if kind == "ledger":
+        body = await services.database.read(partial(_ledger, table))
+    else:
+        body = _stream_hands(services.database, table, reader, kind)
+    media_type, suffix = _FORMATS[kind]
+    response = current_app.response_class(body, content_type=f"{media_type}; charset=utf-8")
+    response.headers["Content-Disposition"] = f'attachment; filename="{table}-{kind}.{suffix}"'
+    response.headers["X-Stats-Paused"] = str(recorder.behind).lower()
+    response.timeout = EXPORT_PATIENCE_S
+    return response
+
+
+def _ledger(table: TableCode, tx: Transaction) -> str:
+    # In one snapshot, unlike the hands, or the nets would not sum to zero.
+    room = history.room(tx, table)
+    assert room is not None
+    return ledger.HEADER + ledger.write(room, history.sittings(tx, table))
+
+
+async def _stream_hands(
+    database: Database, table: TableCode, reader: UserId, kind: str
+) -> AsyncIterator[bytes]:
+    """If the database fails half-way this raises, and the client sees a broken download."""
+    number = section = 0
+    while hands := await database.read(
+        partial(history.table_hands, code=table, side="after", number=number, limit=EXPORT_PAGE)
+    ):
+        texts = []
+        for stored in hands:
+            if stored.status == "finished":
+                await trio.lowlevel.checkpoint()
+                told, section = story.story(stored, reader), section + 1
+                as_phh = kind == "phh"
+                texts.append(
+                    phh.write(told, table, section) if as_phh else pokerstars.write(told, table)
+                )
+        yield "".join(texts).encode()
+        if len(hands) < EXPORT_PAGE:
+            return
+        number = hands[-1].start.number
+
+
+async def _readable_room(typed: str, reader: UserId) -> Room:
+    services, address = current_services(), request_address()
+    await services.limits.check(WRONG_TABLE_CODES, address)
+    try:
+        code = read_code(typed)
+        room = await services.database.read(lambda tx: history.room(tx, code))
+        if room is None:
+            raise no_such_table()
+    except Refusal as refusal:
+        await services.limits.spend(WRONG_TABLE_CODES, address)
+        raise HttpRefusal(404, refusal.code, refusal.message) from None
+    welcome = room.rules.spectators and reader not in room.removed
+    if not (welcome or history.belongs(room, reader)):
+        raise Refusal("forbidden", "Only those who have played at this table can read its history.")
+    return room
+
+
+async def _closed_hand(recorder: Recorder, hand_id: HandId) -> StoredHand:
+    stored = await current_services().database.read(lambda tx: history.hand(tx, hand_id))
+    if stored is not None and stored.status != "open":
+        return stored
+    if recorder.behind:
+        raise Unavailable("The history writer is behind")
+    if stored is None:
+        raise Refusal("not_found", "No hand has that address.")
+    raise HttpRefusal(409, "hand_not_over", "That hand is still being played.")
+
+
+def _number(name: str, most: int) -> int:
+    """A query parameter from 1 to `most`, which is also its default."""
+    text = request.args.get(name, "").strip() or str(most)
+    if not (text.isascii() and text.isdigit() and len(text) < 20 and 1 <= int(text) <= most):
+        raise Refusal("bad_request", f"`{name}` must be a whole number from 1 to {most}.")
+    return int(text)
