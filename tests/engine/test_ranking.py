@@ -5,6 +5,7 @@ import random
 from collections import Counter
 from importlib import import_module
 from itertools import combinations, combinations_with_replacement
+from pathlib import Path
 
 import pytest
 from phevaluator import evaluate_cards
@@ -130,5 +131,12 @@ def test_the_reference_showdowns_agree():
 @pytest.mark.parametrize("module", ["cards", "ranking", "pots", "phh"])
 def test_the_examples_in_docstrings_run(module):
     result = doctest.testmod(import_module(f"poker.engine.{module}"))
+    assert result.attempted
+    assert not result.failed
+
+
+def test_the_examples_in_the_manual_run():
+    page = Path(__file__).parents[2] / "docs" / "library.md"
+    result = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert result.attempted
     assert not result.failed
