@@ -1,0 +1,70 @@
+import base64
+import logging
+import re
+
+import pytest
+
+from tests.web.http_kit import PHONE, open_site, refusal, stand_in, try_code
+
+TWILIO = {
+    "SMS_PROVIDER": "twilio",
+    "TWILIO_ACCOUNT_SID": "AC1",
+    "TWILIO_AUTH_TOKEN": "hush",
+    "TWILIO_FROM": "+15005550006",
+}
+MSG91 = {"SMS_PROVIDER": "msg91", "MSG91_AUTH_KEY": "hush", "MSG91_TEMPLATE_ID": "t1"}
+
+
+@pytest.fixture
+def send(tmp_path, caplog, capsys):
+    """Asks for a code, and checks on the way that it signs in and reaches no log."""
+    caplog.set_level(logging.DEBUG)
+
+    async def send(settings, answer):
+        seen = []
+        with stand_in(lambda request: seen.append(request) or answer) as url:
+            async with open_site(tmp_path, SMS_API_URL=url, **settings) as site:
+                reply = await site.browser().post("/auth/otp/request", json={"phone": PHONE})
+                [request] = seen
+                code = request.query.get("otp") or re.search(r"\d{6}", request.form["Body"])[0]
+                if reply.is_success:
+                    assert (await try_code(site.browser(), code)).status_code == 200
+        said = caplog.text + reply.text + "".join(capsys.readouterr())
+        assert not re.search(rf"\b{code}\b|hush", said)
+        return reply, request
+
+    return send
+
+
+@pytest.mark.parametrize(
+    ("sender", "field"), [("+15005550006", "From"), ("MG" + "0" * 32, "MessagingServiceSid")]
+)
+async def test_twilio_gets_a_form(send, sender, field):
+    reply, request = await send({**TWILIO, "TWILIO_FROM": sender}, (201, {"status": "queued"}))
+    assert reply.status_code == 200
+    assert request.path == "/2010-04-01/Accounts/AC1/Messages.json"
+    assert request.headers["Authorization"] == "Basic " + base64.b64encode(b"AC1:hush").decode()
+    assert (request.form["To"], request.form[field]) == (PHONE, sender)
+
+
+async def test_msg91_gets_the_number_without_its_plus(send):
+    reply, request = await send(MSG91, (200, {"type": "success", "request_id": "1"}))
+    assert reply.status_code == 200
+    assert (request.path, request.headers["authkey"]) == ("/api/v5/otp", "hush")
+    assert (request.query["mobile"], request.query["template_id"]) == (PHONE[1:], "t1")
+
+
+@pytest.mark.parametrize(
+    ("settings", "answer", "expected"),
+    [
+        (TWILIO, (429, {"code": 20429}), (503, "sms_busy")),
+        (TWILIO, (400, {"code": 21211}), (400, "bad_phone")),
+        (TWILIO, (401, {"code": 20003}), (503, "sms_failed")),
+        (TWILIO, None, (503, "sms_failed")),
+        (MSG91, (200, {"type": "error", "message": "Invalid authkey hush"}), (503, "sms_failed")),
+        (MSG91, (200, ["unexpected"]), (503, "sms_failed")),
+    ],
+)
+async def test_a_failed_send_is_reported_and_not_retried(send, settings, answer, expected):
+    reply, _ = await send(settings, answer)
+    assert refusal(reply) == expected
