@@ -1,6 +1,7 @@
 // A playing card. Its size is the CSS variable `--card-width`; see css/cards.css.
 
-const SVG = "http://www.w3.org/2000/svg";
+import { h, svg } from "./dom.js";
+import { getPref, onPrefChange } from "./prefs.js";
 
 /** Drawn here because phones turn the suit characters into emoji. @type {Record<string, string>} */
 const PIPS = {
@@ -19,18 +20,18 @@ export const cardName = (card) => `${RANKS[card[0]] ?? card[0]} of ${SUITS[card[
 
 /** @param {string | null} card Null is face down. */
 export function cardElement(card) {
-  const element = document.createElement("span");
-  element.className = "playing-card";
-  element.setAttribute("role", "img");
-  element.setAttribute("aria-label", card ? cardName(card) : "face-down card");
-  if (card) {
-    element.dataset.card = card;
-    element.dataset.suit = card[1];
-    const rank = document.createElement("b");
-    rank.textContent = card[0] === "T" ? "10" : card[0];
-    element.append(rank, pip(card[1]), pip(card[1]));
-  }
-  return element;
+  const look = { class: "playing-card", role: "img" };
+  if (!card) return h("span", { ...look, "aria-label": "face-down card" });
+  const [rank, suit] = card;
+  const pip = () =>
+    svg("svg", { viewBox: "0 0 100 100", "aria-hidden": true }, svg("path", { d: PIPS[suit] }));
+  return h(
+    "span",
+    { ...look, "aria-label": cardName(card), "data-card": card, "data-suit": suit },
+    h("b", {}, rank === "T" ? "10" : rank),
+    pip(),
+    pip(),
+  );
 }
 
 /**
@@ -38,17 +39,12 @@ export function cardElement(card) {
  * @param {readonly (string | null)[]} cards
  */
 export function inlineCards(cards) {
-  const row = document.createElement("span");
-  row.className = "inline-cards";
-  row.append(...cards.filter((card) => card !== null).map(cardElement));
-  return row;
+  return h("span", { class: "inline-cards" }, cards.map((card) => card && cardElement(card)));
 }
 
-/** @param {string} suit */
-function pip(suit) {
-  const svg = document.createElementNS(SVG, "svg");
-  svg.setAttribute("viewBox", "0 0 100 100");
-  svg.setAttribute("aria-hidden", "true");
-  svg.appendChild(document.createElementNS(SVG, "path")).setAttribute("d", PIPS[suit]);
-  return svg;
+function chooseDeck() {
+  document.documentElement.classList.toggle("four-colour", getPref("fourColour", false));
 }
+
+chooseDeck();
+onPrefChange(chooseDeck);

@@ -1,0 +1,98 @@
+// Where everything stands. Lengths are in units, from the middle of the table. A unit is about a
+// pixel on a phone, and the whole felt grows with it, so what fits at one size fits at all.
+
+/**
+ * @typedef {{ x: number, y: number }} Point
+ * @typedef {Point & { bet: Point, button: Point, near: boolean }} Place `near` is the viewer's.
+ * @typedef {ReturnType<typeof measure>} Geometry
+ * @typedef {[across: number, down: number, betX: number, betY: number]} Spot
+ *   A spot on the right-hand side, as fractions of the room there is, and its bet's offset.
+ */
+
+/**
+ * @typedef {object} Shape
+ * @property {Point} least
+ * @property {Point} most
+ * @property {Record<string, Spot>} spots
+ * @property {string[]} sides For 2 to 9 seats, the spots up one side. An even count adds "top".
+ */
+
+/** On a phone the board lies in a band between the upper and the lower seats. @type {Shape} */
+const TALL = {
+  least: { x: 360, y: 510 },
+  most: { x: 430, y: 640 },
+  spots: {
+    near: [0, 1, 0, -84],
+    lowest: [0.98, 0.94, -66, -54],
+    lower: [1, 0.7, -76, 8],
+    upper: [1, 0.2, -76, 4],
+    corner: [0.86, 0.1, -70, 36],
+    high: [0.43, 0, -22, 66],
+    top: [0, 0, 0, 66],
+  },
+  sides: ["", "corner", "upper", "lower corner", "lower upper", "lower upper high", "lowest lower upper", "lowest lower upper high"],
+};
+
+/** @type {Shape} */
+const WIDE = {
+  least: { x: 640, y: 410 },
+  most: { x: 820, y: 490 },
+  spots: {
+    near: [0, 1, 0, -84],
+    lowest: [0.6, 0.96, -26, -58],
+    lower: [0.92, 0.76, -92, -12],
+    low: [1, 0.62, -88, 8],
+    side: [1, 0.5, -84, 10],
+    upper: [0.9, 0.17, -88, 26],
+    corner: [0.64, 0.04, -40, 68],
+    high: [0.33, 0, -10, 66],
+    top: [0, 0, 0, 66],
+  },
+  sides: ["", "upper", "side", "lower corner", "lower upper", "lower upper high", "lowest side corner", "lowest low upper high"],
+};
+
+const LARGEST_UNIT_PX = 1.6;
+const MARGIN = { side: 45, top: 42, bottom: 56 };
+
+/**
+ * @param {number} widthPx
+ * @param {number} heightPx
+ * @param {number} seatCount
+ * @param {number} nearSeat The seat that is turned to the bottom.
+ */
+export function measure(widthPx, heightPx, seatCount, nearSeat) {
+  /** @param {Shape} shape */
+  const fit = ({ least }) => Math.min(widthPx / least.x, heightPx / least.y);
+  const shape = fit(TALL) > fit(WIDE) ? TALL : WIDE;
+  const unit = Math.min(fit(shape), LARGEST_UNIT_PX) || 1;
+  const width = Math.min(widthPx / unit, shape.most.x);
+  const height = Math.min(heightPx / unit, shape.most.y);
+
+  /** @type {(name: string, side: number) => Place} */
+  function place(name, side) {
+    const [across, down, betX, betY] = shape.spots[name];
+    const near = name === "near";
+    const x = side * across * (width / 2 - MARGIN.side);
+    const y = MARGIN.top + down * (height - MARGIN.top - MARGIN.bottom) - height / 2;
+    const button = near ? { x: 70, y: y + 2 } : { x: x - side * 45, y: y - 17 };
+    return { x, y, near, button, bet: { x: x + side * betX, y: y + betY } };
+  }
+
+  const side = shape.sides[seatCount - 2].split(" ").filter(Boolean);
+  const clockwise = [
+    place("near", 1),
+    ...side.map((name) => place(name, -1)),
+    ...(seatCount % 2 ? [] : [place("top", 1)]),
+    ...side.map((name) => place(name, 1)).reverse(),
+  ];
+  const places = clockwise.map((_, seat) => clockwise[(seat - nearSeat + seatCount) % seatCount]);
+  const tall = shape === TALL;
+  const board = { x: 0, y: tall ? -26 : -15 };
+  return { unit, width, height, tall, places, board, pot: { x: 0, y: board.y - 50 } };
+}
+
+/** @type {(element: HTMLElement, at: Point) => void} */
+export function put(element, { x, y }) {
+  element.style.setProperty("--x", x.toFixed(1));
+  element.style.setProperty("--y", y.toFixed(1));
+}
