@@ -114,7 +114,7 @@ def _plain_values(held: Ints, twice: Ints, thrice: Ints, quads: Ints) -> Ints:
         (pairs > 0, _value(1, pairs, _top(held & ~pairs, 3))),
     ]
     conditions, values = zip(*cases, strict=True)
-    return np.select(conditions, values, _value(0, _top(held, 5))).astype(np.int32)
+    return np.asarray(np.select(conditions, values, _value(0, _top(held, 5))), dtype=np.int32)
 
 
 def _patterns(ranks: int) -> tuple[Ints, Ints]:

@@ -7,7 +7,7 @@ from poker.bots import multiway
 from poker.bots.cfr.buckets import buckets
 from poker.bots.cfr.holdem import CALL, FOLD
 from poker.bots.cfr.strategy import SHIPPED, Strategy
-from poker.bots.holdings import CLASS, holding_number
+from poker.bots.holdings import CLASS, holding_number, strengths
 from poker.bots.preflop import push_fold
 from poker.bots.translation import locate, starting_stack
 from poker.bots.view import Move, View
@@ -45,7 +45,7 @@ def _trained(view: View, strategy: Strategy) -> Move | None:
     # read the same way at each decision, with nothing remembered in between.
     holding = holding_number(view.cards)
     place = locate(tree, view, Random(holding))
-    if place is None:
+    if not place.awaits(tree, view):
         return None
     weights = strategy.at(place.node)[buckets(view.board)[holding]].tolist()
     if not any(weights):
@@ -55,10 +55,9 @@ def _trained(view: View, strategy: Strategy) -> Move | None:
     if size == CALL:
         return view.call()
     if size == FOLD:
-        # A bet far smaller than the one it was taken for offers odds that the tree never saw.
-        owed = tree.stake[place.node] - abs(tree.stake[tree.first_child[place.node]])
-        cheaper = view.to_call / (view.pot + view.to_call) < 0.4 * owed / tree.stake[place.node]
-        return None if cheaper else view.check_or_fold()
+        if view.board and strengths(view.board)[holding] == 1:
+            return view.call()  # the nuts share a bucket with hands that can be beaten
+        return None if place.overstates_price(tree, view) else view.check_or_fold()
     move = view.raise_pot(size)
     commits = move.to > multiway.stack_bb(view) * view.big_blind * (
         0.5 if size == sizes[-1] else 0.8

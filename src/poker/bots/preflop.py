@@ -38,7 +38,8 @@ def percentiles() -> Floats:
     against_any = equities_against(np.ones(169))
     good = against_any >= np.quantile(against_any[CLASS], 0.8)
     bonus = np.array([0 if name.endswith("o") else 0.03 for name in CLASS_NAMES])
-    order = np.argsort(-(against_any + 2 * equities_against(good * 1.0) + bonus), kind="stable")
+    against_good = equities_against(good.astype(np.float64))
+    order = np.argsort(-(against_any + 2 * against_good + bonus), kind="stable")
     places = np.empty(169)
     places[order] = (np.cumsum(COMBOS[order]) - COMBOS[order] / 2) / 1326
     return places

@@ -22,6 +22,18 @@ class Place(NamedTuple):
         moves = tree.move[first : first + tree.width[self.node]].tolist()
         return [(self.depth - called) / (2 * called) if move == ALL_IN else move for move in moves]
 
+    def awaits(self, tree: Tree, view: View) -> bool:
+        """Whether this is the view's own decision, and not where the hand left the tree."""
+        return len(self.path) == len(view.actions) and _is_at(
+            tree, self.node, 1 - view.position, view.street
+        )
+
+    def overstates_price(self, tree: Tree, view: View) -> bool:
+        """Whether the bet to be called offers far better odds than the one it was taken for."""
+        called, folded = tree.stake[self.node], abs(tree.stake[tree.first_child[self.node]])
+        odds = (called - folded) / (2 * called)
+        return bool(view.to_call / (view.pot + view.to_call) < 0.8 * odds)
+
 
 def starting_stack(view: View) -> float:
     """The shorter stack as the hand began. Heads-up, each has paid half of the earlier streets."""
@@ -29,8 +41,8 @@ def starting_stack(view: View) -> float:
     return min([seat.stack + seat.bet for seat in view.seats]) + earlier / 2
 
 
-def locate(tree: Tree, view: View, rng: Random) -> Place | None:
-    """The node that stands for this decision, or None if the hand has left the tree.
+def locate(tree: Tree, view: View, rng: Random) -> Place:
+    """Follow the hand's actions for as long as the tree has them.
 
     An opponent's bet between two of the tree's sizes is taken for either, at random, by the
     pseudo-harmonic rule: any fixed boundary could be exploited by betting just beside it.
@@ -46,7 +58,7 @@ def locate(tree: Tree, view: View, rng: Random) -> Place | None:
 
     for action in view.actions:
         if not _is_at(tree, place.node, players[action.seat], action.street):
-            return None
+            break
         if action.street != street:
             street, street_bet = action.street, 0
         sizes = place.sizes(tree)
@@ -58,10 +70,10 @@ def locate(tree: Tree, view: View, rng: Random) -> Place | None:
         else:
             taken = sizes.index(CALL)
         if taken is None:
-            return None
+            break
         child = int(tree.first_child[place.node]) + taken
         place = Place(child, place.depth, (*place.path, (place.node, taken)))
-    return place if _is_at(tree, place.node, players[view.seat], view.street) else None
+    return place
 
 
 def _is_at(tree: Tree, node: int, player: int, street: str) -> bool:

@@ -2,11 +2,12 @@
 
 import os
 import secrets
+import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, BinaryIO
 
 import typer
 from rich.progress import MofNCompleteColumn, Progress
@@ -79,11 +80,10 @@ def command(
             if remote:
                 from poker.load.remote import play_remote
 
+                files.enter_context(redirect_stdout(sys.stderr))  # for what the bots print
                 outcome, big_blind = play_remote(match, url, table, on_progress, err.print)
             else:
-                record = files.enter_context(_replacing(phh)).open("wb") if phh else None
-                if record:
-                    files.enter_context(record)
+                record = files.enter_context(_replacing(phh)) if phh else None
                 outcome = run_match(match, jobs or os.cpu_count() or 1, record, on_progress)
         if chart:
             chart.write_text(plot(players, outcome.winnings, big_blind), encoding="utf-8")
@@ -103,11 +103,12 @@ def _progress(hands: int) -> Iterator[Callable[[int], None]]:
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[Path]:
+def _replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` if all goes well: a failed match loses no old one."""
     partial = path.with_name(path.name + ".partial")
     try:
-        yield partial
+        with partial.open("wb") as file:
+            yield file
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

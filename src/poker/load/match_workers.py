@@ -127,7 +127,7 @@ def _work(
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         for lane in lanes:
-            pipe.send({lane.start: _play_lane(match, lane, folder / str(lane.start), pulse)})
+            pipe.send({lane.start: play_lane(match, lane, folder / str(lane.start), pulse)})
     except (Refusal, MatchStopped) as error:
         pipe.send(error)
 
@@ -138,7 +138,7 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _play_lane(match: Match, lane: range, record: Path, pulse: MutableSequence[int]) -> Outcome:
+def play_lane(match: Match, lane: range, record: Path, pulse: MutableSequence[int]) -> Outcome:
     outcome = Outcome.empty(len(match.players))
     seed_globals(match.seed << 40 | lane.start)
     bots = []

@@ -10,6 +10,7 @@ import numpy as np
 
 from poker.bots.cfr.buckets import BUCKETS_BY_STREET, buckets
 from poker.bots.cfr.game import FOLDED, SHOWDOWN, Deals, Node, Tree, flatten
+from poker.bots.evaluator import Ints
 from poker.bots.holdings import PACKED, strengths, without
 from poker.engine.cards import DECK
 
@@ -69,7 +70,8 @@ def tree() -> Tree:
 
 
 def deal(rng: np.random.Generator, count: int) -> Deals:
-    seen, winners = [], []
+    seen: list[Ints] = []
+    winners: list[Ints] = []
     while sum(map(len, winners)) < count:
         board = tuple(DECK[card] for card in rng.permutation(52)[:5])
         pairs = rng.choice(np.flatnonzero(without(board)), (_DEALS_PER_BOARD, 2))

@@ -12,7 +12,7 @@ from poker.bots.holdings import CLASS, HOLDINGS, PACKED
 from poker.bots.preflop import MATCHUPS
 
 
-@njit
+@njit(nogil=True)
 def _count_wins(cards: Ints, classes: Ints, values: Ints, weight: int, wins: Floats) -> None:
     """Add one board's wins of each class over each class. The holdings come weakest first."""
     beaten = np.zeros(169)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from poker.bots.cfr import holdem
+from poker.bots.cfr.buckets import BUCKETS_BY_STREET
 from poker.bots.cfr.game import Tree
 from poker.bots.evaluator import Floats
 
@@ -22,7 +23,7 @@ UNREADABLE: Final = (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFi
 
 _LEVELS: Final = 20
 _LEAST_SHARE: Final = 0.04  # rarer actions are mostly left over from early iterations
-_LEAST_VISITS: Final = 20
+_LEAST_VISITS: Final = 10
 
 
 class Strategy(NamedTuple):
@@ -34,16 +35,31 @@ class Strategy(NamedTuple):
 
     @classmethod
     def rounded(cls, average: Floats, seed: int, iterations: int, cpu_seconds: float) -> Self:
-        """Round a run's average strategy. Spots that it hardly saw are left all zero."""
+        """Round a run's average strategy. Spots that it hardly learned are left all zero.
+
+        A spot is averaged when its player reaches it, but learned only when the opponent does. One
+        that the opponent never leads to is full of visits and still plays at random.
+        """
         tree = holdem.tree()
+        seen = holdem.deal(np.random.default_rng(0), 200_000).buckets
+        dealt = [
+            np.bincount(seen[:, :, street].ravel(), minlength=count) / (2 * len(seen))
+            for street, count in enumerate(BUCKETS_BY_STREET)
+        ]
+        # A visit adds its iteration's number, which is half the last one's on average.
+        visit = iterations / 2
+        reached = np.full((len(tree.width), 2), iterations * visit)  # by each player's own choices
         weights = np.zeros(len(average), dtype=np.uint8)
-        for node in np.flatnonzero(tree.width):
-            rows = average[tree.rows(node)].reshape(-1, tree.width[node])
-            totals = rows.sum(axis=1, keepdims=True)
-            shares = rows / np.maximum(totals, 1)
-            # A visit adds its iteration's number, which is half the last one's on average.
-            kept = (shares >= _LEAST_SHARE) & (totals >= _LEAST_VISITS * iterations / 2)
-            weights[tree.rows(node)] = np.rint(shares * kept * _LEVELS).ravel()
+        for node in np.flatnonzero(tree.width).tolist():
+            player, first, width = tree.player[node], tree.first_child[node], tree.width[node]
+            rows = average[tree.rows(node)].reshape(-1, width)
+            reached[first : first + width] = reached[node]
+            reached[first : first + width, player] = rows.sum(axis=0)
+            totals = rows.sum(axis=1)
+            lessons = reached[node, 1 - player] * dealt[tree.street[node]]
+            known = np.minimum(totals, lessons) >= _LEAST_VISITS * visit
+            shares = rows * (known / np.maximum(totals, 1))[:, None]
+            weights[tree.rows(node)] = np.rint(shares * (shares >= _LEAST_SHARE) * _LEVELS).ravel()
         return cls(tree, weights, seed, iterations, cpu_seconds)
 
     @classmethod
