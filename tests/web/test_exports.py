@@ -1,0 +1,185 @@
+import csv
+import io
+import os
+import tomllib
+
+import pytest
+from pokerkit import HandHistory
+
+from poker.engine.phh import replay
+from poker.engine.table import commands
+from poker.engine.table.room import Person
+from poker.engine.table.rules import SitAndGo
+from tests.store.record_kit import PEOPLE, Game
+from tests.web.history_kit import guests, open_record
+
+HANDS = 1000 if os.environ.get("POKER_SOAK") else 110
+AWKWARD = ("=1+1", 'O\'Hara: "the\\ace"', "folds", "x: calls 5", "Seat 1", "Zoë (2)", "Zoë", "Zoë")
+
+pytestmark = pytest.mark.filterwarnings("ignore:::pokerkit")
+
+
+@pytest.fixture
+async def site(tmp_path):
+    async with open_record(tmp_path) as site:
+        [site.reader] = await guests(site, "Reader")
+        yield site
+
+
+async def export(site, game, kind):
+    await game.store(site.archive)
+    reply = await site.reader.get(f"/tables/ABCDEF/export?format={kind}")
+    assert reply.status_code == 200, reply.text
+    return reply.text
+
+
+def evening(site, hands):
+    """Six seats, where people leave and come back: so dead blinds, posts and side pots."""
+    game = Game([site.reader.person, *PEOPLE])
+    for number in range(hands):
+        game.play()
+        if number % 9 == 0:
+            seat = game.random.choice(game.table.room.seats)
+            game.ask(seat.user_id, commands.Stand)
+            game.sit(game.people[seat.user_id], seat.seat, game.random.randint(100, 1000))
+    return game
+
+
+def assert_pays_as_we_did(history, ended):
+    *_, last = history
+    ours = [outcome.stack for outcome in ended.outcomes]
+    # PokerKit gives all of a pot's odd chips to one player, and we give one each.
+    winners = sum(outcome.won > 0 for outcome in ended.outcomes)
+    assert not last.status
+    assert sum(last.stacks) == sum(ours)
+    assert last.stacks == pytest.approx(ours, abs=0 if winners == 1 else winners)
+
+
+async def test_pokerkit_replays_our_phh_to_our_stacks(site):
+    game = evening(site, HANDS)
+    text = await export(site, game, "phh")
+    assert "????" in text
+    for history, ended in zip(HandHistory.loads_all(text), game.endings, strict=True):
+        assert history.finishing_stacks == [outcome.stack for outcome in ended.outcomes]
+        assert_pays_as_we_did(history, ended)
+
+
+async def test_pokerkit_reads_as_many_hands_from_our_pokerstars_text_as_we_wrote(site):
+    game = evening(site, HANDS)
+    text = await export(site, game, "pokerstars")
+    histories = list(HandHistory.from_pokerstars(text, error_status=True))
+    assert len({history.hand for history in histories}) == HANDS
+    for history, ended in zip(histories, game.endings, strict=True):
+        assert history.players == [entrant.name for entrant in ended.start.entrants]
+        assert_pays_as_we_did(history, ended)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {"ante": 3, "straddle": True, "run_twice": True},
+        {"ante": 10, "big_blind_ante": True, "fairness": "open"},
+    ],
+)
+async def test_every_option_replays_exactly_in_our_own_reader(site, rules):
+    game = Game(PEOPLE, **rules)
+    if "straddle" in rules:
+        game.ask(PEOPLE[2].id, commands.Straddle, True)
+    game.play(40)
+    results = list(replay(await export(site, game, "phh")))
+    assert [result.error for result in results] == [None] * 40
+
+
+async def test_a_run_twice_all_in_reads_as_pokerstars_would_write_it(site):
+    game = Game(
+        [Person("uann", "Ann"), Person("ubob", "Bob")], now=1_800_000_000_000, run_twice=True
+    )
+    game.deal()
+    while not game.table.round.hand.board:
+        game.step("call")
+    game.play(style="shove")
+    text = await export(site, game, "pokerstars")
+    assert text.startswith(
+        "PokerStars Hand #8593171300289116:  Hold'em No Limit (5/10) - 2027/01/15"
+    )
+    assert text.splitlines()[1:-4] == [
+        "Table 'ABCDEF' 9-max (Play Money) Seat #2 is the button",
+        "Seat 1: Ann (1000 in chips)",
+        "Seat 2: Bob (1000 in chips)",
+        "Bob: posts small blind 5",
+        "Ann: posts big blind 10",
+        "*** HOLE CARDS ***",
+        "Bob: calls 5",
+        "Ann: checks",
+        "*** FLOP *** [5d 2c Kc]",
+        "Ann: bets 990 and is all-in",
+        "Bob: calls 990 and is all-in",
+        "*** FIRST TURN *** [5d 2c Kc] [6h]",
+        "*** FIRST RIVER *** [5d 2c Kc 6h] [5c]",
+        "*** SECOND TURN *** [5d 2c Kc] [5s]",
+        "*** SECOND RIVER *** [5d 2c Kc 5s] [4h]",
+        "*** FIRST SHOW DOWN ***",
+        "Ann: shows [7c 2d] (two pair, Fives and Deuces)",
+        "Bob: shows [3d Kh] (two pair, Kings and Fives)",
+        "Bob collected 1000 from pot",
+        "*** SECOND SHOW DOWN ***",
+        "Ann: shows [7c 2d] (two pair, Fives and Deuces)",
+        "Bob: shows [3d Kh] (two pair, Kings and Fives)",
+        "Bob collected 1000 from pot",
+        "*** SUMMARY ***",
+        "Total pot 2000 | Rake 0",
+        "Hand was run twice",
+        "FIRST Board [5d 2c Kc 6h 5c]",
+        "SECOND Board [5d 2c Kc 5s 4h]",
+        "Seat 1: Ann (big blind) showed [7c 2d] and lost with two pair, Fives and Deuces,"
+        " and lost with two pair, Fives and Deuces",
+    ]
+
+
+async def test_awkward_names_stay_text_in_every_format(site):
+    game = Game([Person(f"u{index:06}", name) for index, name in enumerate(AWKWARD)])
+    game.play(5, "call")
+
+    for hand in tomllib.loads(await export(site, game, "phh")).values():
+        assert sorted(hand["players"]) == sorted(AWKWARD)
+    stars = HandHistory.from_pokerstars(await export(site, game, "pokerstars"), error_status=True)
+    for history, ended in zip(stars, game.endings, strict=True):
+        assert_pays_as_we_did(history, ended)
+        assert set(history.players) == {
+            *AWKWARD[:2],
+            *("_folds", "_x:_calls_5", "_Seat_1", "_Zoë_(2)", "Zoë_000006", "Zoë_000007"),
+        }
+    rows = csv.DictReader(io.StringIO(await export(site, game, "ledger")))
+    assert [row["player_nickname"] for row in rows] == ["'=1+1", *AWKWARD[1:]]
+
+
+async def test_the_ledger_has_a_row_for_each_sitting_and_sums_to_zero(site):
+    ann, bob = PEOPLE[:2]
+    game = Game([ann, bob], now=1_800_000_000_000)
+    loser = game.play(style="fold").start.entrants[1]
+    game.ask(loser.user_id, commands.Rebuy, 5)
+    game.ask(loser.user_id, commands.Stand)
+    game.sit(game.people[loser.user_id], 4, 300)
+    game.ask(ann.id, commands.Correct, loser.user_id, 50)
+    game.deal()
+
+    text = await export(site, game, "ledger")
+    header, *rows = csv.reader(io.StringIO(text))
+    assert ",".join(header) == (
+        "player_nickname,player_id,session_start_at,session_end_at,buy_in,buy_out,stack,net"
+    )
+    assert sorted((row[1] == loser.user_id, bool(row[3]), *row[4:]) for row in rows) == [
+        (False, False, "1000", "0", "1005", "5"),
+        (True, False, "350", "0", "350", "0"),
+        (True, True, "1005", "1000", "0", "-5"),
+    ]
+    assert rows[0][2] == "2027-01-15T08:00:00.001Z"
+
+
+async def test_a_sit_and_go_is_exported_with_the_blinds_of_each_hand(site):
+    game = Game(PEOPLE[:2], seats=2, sit_and_go=SitAndGo(500, 10))
+    game.play(style="fold")
+    game.now += 11_000
+    game.play(style="fold")
+    text = await export(site, game, "pokerstars")
+    assert text.index("(5/10)") < text.index("(10/20)")
