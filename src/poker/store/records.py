@@ -34,6 +34,7 @@ class Saved(Struct, frozen=True, gc=False):
     # The open hand, where it may go on. Only a trusted journal gives one.
     start: HandStarted | None = None
     steps: tuple[Step, ...] = ()
+    alert: str | None = None  # for the table to be told
 
 
 class Archive(Protocol):

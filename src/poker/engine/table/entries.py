@@ -64,7 +64,7 @@ class HandStarted(Struct, frozen=True, tag="started", gc=False):
         return f"HandStarted({self.hand_id})"
 
 
-class Stepped(Struct, frozen=True, tag="stepped", array_like=True, gc=False):
+class Stepped(Struct, frozen=True, tag="stepped", gc=False):
     hand_id: HandId
     index: int
     step: Step

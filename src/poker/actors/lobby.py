@@ -1,0 +1,192 @@
+"""The lobby: knows which tables are awake, loads one on demand, and starts its actors."""
+
+from functools import partial
+from typing import Final, TypeAlias
+
+import trio
+from msgspec import Struct
+from msgspec.structs import replace
+
+from poker.actors.bot_seat import BotSeat
+from poker.actors.house import House
+from poker.actors.mailbox import Mailbox
+from poker.actors.odds import Question
+from poker.actors.redactor import Redactor
+from poker.actors.supervisor import Actor, Supervisor
+from poker.actors.table import TableActor
+from poker.actors.visit import Address
+from poker.actors.writer import HistoryWriter
+from poker.engine.table.commands import Drain, Order
+from poker.engine.table.room import Room
+from poker.engine.table.rules import Rules, check_rules
+from poker.engine.values import Refusal, TableCode, UserId
+from poker.protocol.codes import code_from, no_such_table
+from poker.store.records import Archive, Saved
+from poker.store.transaction import Unavailable
+
+CAPACITY: Final = 1024
+PATIENCE_S: Final = 10.0
+
+_CUT_SHORT: Final = (
+    "The server stopped unexpectedly. The table is back at its last recorded hand, "
+    "and anything after that is void."
+)
+
+
+class Find(Struct, frozen=True):
+    code: TableCode
+    reply_to: trio.MemorySendChannel[Address | Refusal]
+
+
+class Loaded(Struct, frozen=True):
+    code: TableCode
+    result: Saved | Refusal
+
+
+LobbyMessage: TypeAlias = Find | Loaded
+
+
+class Venue:
+    """The actors of one table."""
+
+    __slots__ = ("address", "bots", "table")
+
+    def __init__(self, table: TableActor) -> None:
+        self.table = table
+        self.address = Address(table.table.room.code, table.mailbox, table.feed.mailbox)
+        self.bots: dict[int, str] = {}  # actors' names, by sitting
+
+
+class Lobby(Actor):
+    kind = "lobby"
+    mailbox: Mailbox[LobbyMessage]
+
+    def __init__(
+        self,
+        supervisor: Supervisor,
+        house: House,
+        archive: Archive,
+        writer: HistoryWriter,
+        odds: Mailbox[Question],
+    ) -> None:
+        self.name, self.parent = "lobby", "root"
+        self.mailbox = Mailbox(CAPACITY)
+        self.venues: dict[TableCode, Venue] = {}
+        self.draining = False
+        self._supervisor = supervisor
+        self._house = house
+        self._archive = archive
+        self._writer = writer
+        self._odds = odds
+        self._loading: dict[TableCode, list[Find]] = {}
+
+    # These two run in the caller's task, so that the database never holds up the lobby.
+
+    async def create(self, rules: Rules, host: UserId) -> TableCode:
+        check_rules(rules)
+        if self.draining:
+            raise Refusal("draining", "This server is about to restart. Try again in a minute.")
+        while True:
+            room = Room(code_from(self._house.noise(16)), rules, host, host, asleep=True)
+            try:
+                if await self._archive.create(room, self._house.clock.now_ts()):
+                    break
+            except Unavailable:
+                raise _unavailable() from None
+        await self.mailbox.send(Loaded(room.code, Saved(room, epoch=0, seq=0, version=0)))
+        return room.code
+
+    async def find(self, code: TableCode) -> Address:
+        reply_to, reply = trio.open_memory_channel[Address | Refusal](1)
+        found: Address | Refusal = _unavailable()
+        with trio.move_on_after(PATIENCE_S):
+            await self.mailbox.send(Find(code, reply_to))
+            found = await reply.receive()
+        if isinstance(found, Refusal):
+            raise Refusal(found.code, found.message)
+        return found
+
+    async def run(self) -> None:
+        while True:
+            match message := await self.mailbox.receive():
+                case Find(code) if code in self.venues:
+                    message.reply_to.send_nowait(self.venues[code].address)
+                case Find(code) if code in self._loading:
+                    self._loading[code].append(message)
+                case Find(code):
+                    self._loading[code] = [message]
+                    self._supervisor.spawn(self._load, code)
+                case Loaded(code, result):
+                    waiting = self._loading.pop(code, [])
+                    found = result if isinstance(result, Refusal) else self.open(result)
+                    for find in waiting:
+                        find.reply_to.send_nowait(found)
+
+    def open(self, saved: Saved) -> Address:
+        """Start a table's actors."""
+        if venue := self.venues.get(saved.room.code):
+            return venue.address
+        table = TableActor(saved, self._house, self._writer)
+        venue = self.venues[saved.room.code] = Venue(table)
+        table.on_room = partial(self._seat_bots, venue)
+        table.on_stop = partial(self._shut, venue)
+        if self.draining:
+            table.mailbox.offer(Drain())
+        self._supervisor.start(Redactor(table.feed, self._house.clock, self._odds))
+        self._supervisor.start(table)
+        return venue.address
+
+    def order(self, code: TableCode, order: Order) -> None:
+        """Raises KeyError unless the table is awake."""
+        self._supervisor.deliver(self.venues[code].address.table, order)
+
+    def drain(self) -> None:
+        """Let open hands finish, and start no more."""
+        self.draining = True
+        for code in self.venues:
+            self.order(code, Drain())
+
+    def fenced(self, code: TableCode, epoch: int) -> None:
+        """Another process has claimed this table, so nothing played here would count."""
+        if (venue := self.venues.get(code)) and venue.table.epoch < epoch:
+            self._shut(venue)
+
+    async def _load(self, code: TableCode) -> None:
+        result: Saved | Refusal = _unavailable()
+        try:
+            with trio.move_on_after(PATIENCE_S):
+                while not self._writer.confirmed(code):  # noqa: ASYNC110 (only after a restart)
+                    await trio.sleep(0.05)
+                result = _checked(await self._archive.claim(code))
+        except Unavailable:
+            pass
+        finally:
+            self._supervisor.deliver(self.mailbox, Loaded(code, result))
+
+    def _seat_bots(self, venue: Venue, room: Room) -> None:
+        seated = {seat.sitting: seat for seat in room.seats if seat.bot}
+        for sitting in [sitting for sitting in venue.bots if sitting not in seated]:
+            self._supervisor.stop(venue.bots.pop(sitting))
+        for sitting, seat in seated.items():
+            if sitting not in venue.bots:
+                bot = BotSeat(seat, venue.address, self._house, self._supervisor)
+                venue.bots[sitting] = bot.name
+                self._supervisor.start(bot)
+
+    def _shut(self, venue: Venue) -> None:
+        code = venue.address.code
+        if self.venues.get(code) is venue:
+            del self.venues[code]
+            self._writer.forget(code)
+            for name in *venue.bots.values(), f"table:{code}", f"redactor:{code}":
+                self._supervisor.stop(name)
+
+
+def _checked(saved: Saved | None) -> Saved | Refusal:
+    if saved is None:
+        return no_such_table()
+    return saved if saved.room.asleep else replace(saved, alert=_CUT_SHORT)
+
+
+def _unavailable() -> Refusal:
+    return Refusal("unavailable", "The server's storage is not answering. Try again shortly.")

@@ -1,0 +1,227 @@
+"""The history writer: carries records to the database, in order, without ever holding up a table.
+
+`record` appends to the journal and offers the same record to the mailbox. When the mailbox
+overflows it is emptied, and the writer reads the journal instead until it has caught up. So an
+outage grows a file, and not memory.
+"""
+
+import logging
+from collections.abc import Callable
+from typing import Final
+
+import trio
+from msgspec import Struct
+
+from poker.actors.mailbox import Mailbox
+from poker.actors.supervisor import Actor
+from poker.engine.table.entries import HandStarted
+from poker.engine.values import TableCode
+from poker.store.journal import Journal
+from poker.store.records import Archive, Record
+from poker.store.transaction import Unavailable
+
+log = logging.getLogger(__name__)
+
+CAPACITY: Final = 8192
+BATCH: Final = 2000
+MAX_LINGER_S: Final = 0.25
+MAX_BACKOFF_S: Final = 2.0
+BEHIND_S: Final = 2.0
+MEND_EVERY_S: Final = 3.0
+
+
+class Posted(Struct, frozen=True, gc=False):
+    record: Record
+    journaled_to: int | None
+
+
+class Parked(Struct, frozen=True):
+    """A table whose stream waits in the journal, behind a record that the database rejects."""
+
+    record: Record
+    position: int
+    error: str
+
+
+class HistoryWriter(Actor):
+    kind = "writer"
+    mailbox: Mailbox[Posted]
+
+    def __init__(
+        self,
+        archive: Archive,
+        journal: Journal,
+        unconfirmed: dict[TableCode, int],
+        capacity: int = CAPACITY,
+    ) -> None:
+        """`unconfirmed` is the last seq of each table in the journal, which is written first."""
+        self.name, self.parent = "writer", "root"
+        self.mailbox = Mailbox(capacity)
+        self.journal = journal
+        self.problem: str | None = None  # why the database takes no writes
+        self.parked: dict[TableCode, Parked] = {}
+        self.backlog = 0  # records of this process that have yet to be written
+        self.lost = 0  # records that neither the journal nor the mailbox could hold
+        self.on_fenced: Callable[[TableCode, int], None] = lambda code, epoch: None
+        self._archive = archive
+        self._unconfirmed = unconfirmed
+        self._anchors = dict.fromkeys(unconfirmed, journal.start)  # where recovery would begin
+        self._written_to = journal.start
+        self._spilled = journal.size > 0
+        self._batch: list[Record] = []
+        self._batch_to = self._written_to
+        self._waiting_since = trio.current_time() if self._spilled else None
+        self._mend_at = 0.0
+
+    def record(self, record: Record) -> None:
+        """Never blocks and never raises."""
+        code, room, position = record.code, record.room, self.journal.end
+        journaled = self.journal.append(record)
+        self._unconfirmed[code] = record.seq
+        self.backlog += 1
+        if self._waiting_since is None:
+            self._waiting_since = trio.current_time()
+        if room is None:
+            pass
+        elif room.asleep:
+            self._anchors.pop(code, None)
+        elif room.open_hand is None or any(type(e) is HandStarted for e in record.entries):
+            self._anchors[code] = position
+        if journaled and self._spilled:
+            return
+        if self.mailbox.offer(Posted(record, self.journal.end if journaled else None)):
+            return
+        if journaled:
+            self._spilled = True
+            self.mailbox.take(len(self.mailbox))
+        else:
+            self.lost += 1
+
+    def confirmed(self, code: TableCode) -> bool:
+        """Whether the database has this table's last record."""
+        return code not in self._unconfirmed
+
+    def forget(self, code: TableCode) -> None:
+        """This table is no longer here, so the journal need not be able to bring it back."""
+        self._anchors.pop(code, None)
+
+    @property
+    def age_s(self) -> float:
+        """How long the oldest unwritten record has waited."""
+        return 0.0 if self._waiting_since is None else trio.current_time() - self._waiting_since
+
+    @property
+    def behind(self) -> bool:
+        return bool(self.problem or self.parked) or self.age_s > BEHIND_S
+
+    async def flush(self) -> None:
+        """Wait until all that has been handed in so far is written."""
+        asked_at = trio.current_time()
+        while self._waiting_since is not None and self._waiting_since <= asked_at:  # noqa: ASYNC110
+            await trio.sleep(0.01)
+
+    async def catch_up(self) -> None:
+        """Let a reader find the hand that they just saw end, unless the wait would be long."""
+        if not self.behind:
+            with trio.move_on_after(1):
+                await self.flush()
+
+    async def run(self) -> None:
+        linger_s = 0.0
+        while True:
+            if not self._batch:
+                await self._gather(linger_s)
+            await self._write_until_stored(self._batch)
+            # A quiet server writes almost at once, and a busy one in fewer, larger batches.
+            tables = {record.code for record in self._batch}
+            linger_s = min(0.01 * (len(tables) + 1), MAX_LINGER_S)
+            self._confirm()
+            if trio.current_time() >= self._mend_at:
+                await self._mend()
+
+    async def _gather(self, linger_s: float) -> None:
+        if self._spilled:
+            await trio.lowlevel.checkpoint()
+            self._batch, self._batch_to = self.journal.read(self._written_to, BATCH)
+            self._spilled = self._batch_to < self.journal.end
+            return
+        if len(self.mailbox) < BATCH:
+            with trio.move_on_after(MEND_EVERY_S):
+                self._add([await self.mailbox.receive()])
+            await trio.sleep(linger_s)
+        if not self._spilled:
+            self._add(self.mailbox.take(BATCH))
+
+    def _add(self, posts: list[Posted]) -> None:
+        for post in posts:
+            if post.journaled_to is None or post.journaled_to > self._written_to:
+                self._batch.append(post.record)
+                self._batch_to = post.journaled_to or self._batch_to
+
+    async def _write_until_stored(self, batch: list[Record]) -> None:
+        backoff_s = 0.05
+        while True:
+            try:
+                await self._write([record for record in batch if record.code not in self.parked])
+            except Unavailable as outage:
+                if self.problem is None:
+                    log.warning("History is paused, and tables deal on: %s", outage)
+                self.problem = str(outage)
+                await trio.sleep(backoff_s)
+                backoff_s = min(2 * backoff_s, MAX_BACKOFF_S)
+            else:
+                self.problem = None
+                return
+
+    async def _write(self, records: list[Record]) -> None:
+        """Store records, halving a rejected batch until the record at fault is found."""
+        if not records:
+            return None
+        try:
+            fenced = await self._archive.write(records)
+        except Unavailable:
+            raise
+        except Exception as error:
+            if len(records) == 1:
+                return self._park(records[0], error)
+            middle = len(records) // 2
+            for half in records[:middle], records[middle:]:
+                await self._write([record for record in half if record.code not in self.parked])
+            return None
+        if fenced:
+            for code, (epoch, _) in (await self._archive.progress(sorted(fenced))).items():
+                self.on_fenced(code, epoch)
+
+    def _park(self, record: Record, error: Exception) -> None:
+        name = type(error).__name__  # its text may quote the record
+        self.parked[record.code] = Parked(record, self._written_to, name)
+        log.error("The history of table %s is parked: %r gave %s", record.code, record, name)
+
+    def _confirm(self) -> None:
+        for record in self._batch:
+            if self._unconfirmed.get(record.code) == record.seq and record.code not in self.parked:
+                del self._unconfirmed[record.code]
+        self.backlog = max(self.backlog - len(self._batch), 0)
+        self._batch, self._written_to = [], self._batch_to
+        if not self._spilled and not len(self.mailbox):
+            self._waiting_since, self.backlog = None, 0
+        elif not self._spilled:
+            self._waiting_since = trio.current_time() - self.mailbox.statistics().oldest_s
+
+    async def _mend(self) -> None:
+        """Now and then: shorten the journal, retry what is parked, try a failed disk again."""
+        self._mend_at = trio.current_time() + MEND_EVERY_S
+        keep = [self._written_to, *(parked.position for parked in self.parked.values())]
+        if self.journal.size < self.journal.max_bytes // 2:  # or one frozen hand could fill it
+            keep += self._anchors.values()
+        self.journal.trim(min(keep))
+        for code, parked in list(self.parked.items()):
+            try:
+                await self._archive.write([parked.record])
+            except Exception:
+                continue
+            del self.parked[code]
+            self._written_to = self._batch_to = min(self._written_to, parked.position)
+            self._spilled, self._waiting_since = True, trio.current_time()
+        if self.journal.problem and self._waiting_since is None and not self.parked:
+            self.journal.renew()

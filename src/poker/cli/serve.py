@@ -1,0 +1,100 @@
+"""`poker serve`."""
+
+import logging
+import os
+import resource
+import signal
+import socket
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Final
+
+import psutil
+import trio
+import typer
+
+from poker.cli.output import fail, out
+from poker.settings import Settings, SettingsError, load_settings
+from poker.store.database import NewerDatabase, Unavailable
+from poker.store.folder_lock import FolderInUse, lock_folder
+from poker.store.journal import NewerJournal
+from poker.web.listener import listen
+from poker.web.server import Server, open_server
+
+STOP_DEADLINE_S: Final = 8
+
+
+def command(
+    host: Annotated[str, typer.Option(help="0.0.0.0 lets in others on the network.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
+    data: Annotated[Path, typer.Option(help="For accounts, hands and secrets.")] = Path("data"),
+) -> None:
+    """Serve the game. Ctrl-C or SIGTERM stops it, and SIGUSR1 lets open hands finish first.
+
+    Example: poker serve --host 0.0.0.0
+    """
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    _raise_open_file_limit()
+    try:
+        settings = load_settings(os.environ, data)
+        with lock_folder(settings.data_dir), _listen(host, port) as listening:
+            trio.run(_serve, settings, listening)
+    except (SettingsError, FolderInUse, NewerDatabase, NewerJournal, Unavailable) as error:
+        fail(str(error))
+    except OSError as error:
+        fail(f"Cannot use {error.filename or data}: {error.strerror}.")
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return listen(host, port)
+    except OSError as error:
+        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "No such address"
+        fail(f"Cannot listen on {host}, port {port}: {reason}. Choose another --host or --port.")
+
+
+async def _serve(settings: Settings, listening: socket.socket) -> None:
+    with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM, signal.SIGUSR1) as signals:
+        async with open_server(settings, listening) as server:
+
+            async def obey() -> None:
+                async for number in signals:
+                    server.drain() if number == signal.SIGUSR1 else server.stopping.set()
+
+            server.tree.supervisor.spawn(obey)
+            _announce(server, *listening.getsockname()[:2])
+            await server.stopping.wait()
+            # Whatever hangs from here on, the journal already has all that was acknowledged.
+            signal.alarm(STOP_DEADLINE_S)
+
+
+def _announce(server: Server, host: str, port: int) -> None:
+    everywhere = host in ("0.0.0.0", "::")
+    shown = "127.0.0.1" if everywhere else f"[{host}]" if ":" in host else host
+    lines = [f"Open http://{shown}:{port} to play."]
+    if everywhere:
+        lines += [f"Friends on your network open http://{own}:{port}" for own in _own_addresses()]
+    elif host in ("127.0.0.1", "::1"):
+        lines.append(
+            "To let in friends on your network: `make run HOST=0.0.0.0`, "
+            "or `poker serve --host 0.0.0.0`."
+        )
+    out.print("\n".join(lines), soft_wrap=True)
+    sys.stdout.flush()
+
+
+def _own_addresses() -> list[str]:
+    return [
+        found.address
+        for interface in psutil.net_if_addrs().values()
+        for found in interface
+        if found.family == socket.AF_INET and not found.address.startswith(("127.", "169.254."))
+    ]
+
+
+def _raise_open_file_limit() -> None:
+    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in (hard, 65_536, 10_240):  # macOS refuses its own "unlimited"
+        with suppress(ValueError, OSError):
+            return resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

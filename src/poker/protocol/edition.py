@@ -1,0 +1,147 @@
+"""One transition, written up for its audience: the public part once, then a page for each."""
+
+from collections.abc import Callable
+from typing import Final
+
+import msgspec
+from msgspec.structs import replace
+
+from poker.engine import hand_state
+from poker.engine.table import state
+from poker.engine.table.reducer import check_admission
+from poker.engine.table.state import Round, Table
+from poker.engine.values import Millis, Refusal, UserId
+from poker.protocol import messages, patches, project
+from poker.protocol.proof import Prover
+from poker.protocol.redact import proof_for
+from poker.protocol.views import TableView, You
+
+_encode: Final = msgspec.json.Encoder().encode
+
+
+def encode(message: messages.ServerMessage) -> bytes:
+    return _encode(message)
+
+
+class Edition:
+    """`news` and `sync` each return a viewer's new private state, and the messages to send.
+
+    The private state is None for someone who may no longer be at the table.
+    """
+
+    __slots__ = (
+        "_dealt",
+        "_new_prompt",
+        "_notices",
+        "_prover",
+        "_public",
+        "_stirred",
+        "chat",
+        "has_news",
+        "prompt",
+        "table",
+        "view",
+    )
+
+    def __init__(
+        self, table: Table, events: tuple[state.Event, ...], last: "Edition | None"
+    ) -> None:
+        self.table = table
+        self.view: TableView
+        self.prompt: tuple[UserId, messages.Prompt] | None
+        self.chat: list[messages.Chat] = []
+        self._public: list[bytes] = []
+        self._notices: list[state.Notice] = []
+        self._prover: Prover | None = None
+        self._dealt = False
+        if last and last.table.version == table.version:
+            self.view, self.prompt = last.view, last.prompt
+        else:
+            self.view, self.prompt = project.public_view(table), project.prompt(table)
+            if last:
+                told = patches.tell(events, table.round)
+                changed = patches.difference(last.view, self.view)
+                self._public.append(encode(messages.Patch(table.version, (*told, *changed))))
+        self._new_prompt = self.prompt if last is None or self.prompt != last.prompt else None
+        self._stirred = last is None or _stirs_private_views(last.table, table)
+        for event in events:
+            self._read(event)
+        self.has_news = bool(self._public or self._stirred or self._notices)
+
+    def news(self, was: You, now_ts: Callable[[], Millis]) -> tuple[You | None, list[bytes]]:
+        """Bring up to date a viewer who has had every edition so far."""
+        viewer, you = was.user_id, was
+        if self._stirred:
+            you = project.private_view(self.table, viewer)
+            if you.shut_out or was.shut_out or self._barred(viewer):
+                you_now, batch = self.sync(viewer, now_ts(), ())
+                return you_now, batch + self._notices_for(viewer)
+        elif was.shut_out:
+            return was, self._notices_for(viewer)
+        batch = self._public.copy()
+        if self._dealt and you.hand_id and you.cards:
+            batch.append(encode(messages.Dealt(you.hand_id, you.cards)))
+        if you is not was and you != was:
+            batch.append(encode(messages.PlayerState(you)))
+        if self._prover:
+            finished = self._round()
+            proof = proof_for(finished, viewer, self._prover)
+            batch.append(encode(messages.Revealed(finished.id, proof)))
+        if self._new_prompt and self._new_prompt[0] == viewer:
+            batch.append(encode(self._new_prompt[1]))
+        return you, batch + self._notices_for(viewer) if self._notices else batch
+
+    def sync(
+        self, viewer: UserId, now_ts: Millis, chat: tuple[messages.Chat, ...]
+    ) -> tuple[You | None, list[bytes]]:
+        """The whole state, and the viewer's prompt if it is their turn."""
+        table = self.table
+        if barred := self._barred(viewer):
+            return None, [encode(messages.TableError(barred))]
+        you = project.private_view(table, viewer)
+        if you.shut_out:
+            seats_only = project.public_view(replace(table, round=None))
+            return you, [encode(messages.Sync(table.version, now_ts, seats_only, you))]
+        view = project.with_own_cards(self.view, you)
+        log = patches.story(table.round) if table.round else ()
+        batch = [encode(messages.Sync(table.version, now_ts, view, you, log, chat))]
+        if self.prompt and self.prompt[0] == viewer:
+            batch.append(encode(self.prompt[1]))
+        return you, batch
+
+    def _read(self, event: state.Event) -> None:
+        match event:
+            case state.Started():
+                self._dealt = True
+            case hand_state.Settled():
+                self._public.append(encode(project.result(self.table, self._round())))
+                self._prover = Prover(self._round().deck)
+            case state.Said(user_id, name, text):
+                self.chat.append(messages.Chat(user_id, name, text))
+                self._public.append(encode(self.chat[-1]))
+            case state.Notice() if event.to is not None:
+                self._notices.append(event)
+
+    def _notices_for(self, viewer: UserId) -> list[bytes]:
+        own = [notice for notice in self._notices if notice.to == viewer]
+        return [encode(messages.PlayerNotice(notice.kind, notice.text)) for notice in own]
+
+    def _barred(self, viewer: UserId) -> messages.Error | None:
+        try:
+            check_admission(self.table, viewer)
+        except Refusal as refusal:
+            return messages.Error(refusal.code, refusal.message)
+        return None
+
+    def _round(self) -> Round:
+        assert self.table.round is not None
+        return self.table.round
+
+
+def _stirs_private_views(old: Table, new: Table) -> bool:
+    """Most transitions are a bet, which changes nothing that is private."""
+    if old.room is not new.room:
+        return True
+    if old.round is None or new.round is None:
+        return old.round is not new.round
+    return old.round.hand.board != new.round.hand.board

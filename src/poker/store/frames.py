@@ -1,0 +1,51 @@
+"""A record as bytes in the journal.
+
+    length (4) | CRC-32 of the length (4) | CRC-32 of the body (4) | body, in MessagePack
+
+The length has a checksum of its own. Without one, a damaged length would pass for a torn last
+entry, and everything after it would be dropped in silence.
+"""
+
+import struct
+from typing import Final
+from zlib import crc32
+
+import msgspec
+
+from poker.store.records import Record
+
+MAX_BODY_BYTES: Final = 512 * 1024
+
+_HEAD: Final = struct.Struct(">III")
+_encode: Final = msgspec.msgpack.Encoder().encode
+_decode: Final = msgspec.msgpack.Decoder(Record).decode
+
+
+class Damaged(Exception):
+    """The journal holds bytes that we never wrote."""
+
+
+def frame(record: Record) -> bytes:
+    body = _encode(record)
+    return _HEAD.pack(len(body), crc32(len(body).to_bytes(4)), crc32(body)) + body
+
+
+def unframe(data: bytes, most: int) -> tuple[list[Record], int]:
+    """Up to `most` whole records from the start of `data`, and the bytes that they took."""
+    records: list[Record] = []
+    at = 0
+    while len(records) < most and at + _HEAD.size <= len(data):
+        length, length_check, body_check = _HEAD.unpack_from(data, at)
+        if crc32(data[at : at + 4]) != length_check or length > MAX_BODY_BYTES:
+            raise Damaged("an entry has a bad length")
+        body = data[at + _HEAD.size : at + _HEAD.size + length]
+        if len(body) < length:
+            break
+        if crc32(body) != body_check:
+            raise Damaged("an entry fails its checksum")
+        try:
+            records.append(_decode(body))
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+            raise Damaged("an entry is not a record") from None
+        at += _HEAD.size + length
+    return records, at

@@ -1,0 +1,54 @@
+"""Works out, at start-up, which tables the journal can bring back."""
+
+import logging
+from contextlib import suppress
+
+from poker.engine.table.entries import HandStarted, Stepped
+from poker.engine.values import TableCode
+from poker.store.journal import Journal
+from poker.store.records import Archive, Record, Saved
+from poker.store.transaction import Unavailable
+
+log = logging.getLogger(__name__)
+
+
+class Recovered:
+    """What a journal says of its tables, built up a record at a time."""
+
+    def __init__(self) -> None:
+        self.tables: dict[TableCode, Saved] = {}
+        self.last_seq: dict[TableCode, int] = {}
+
+    def add(self, record: Record) -> None:
+        self.last_seq[record.code] = record.seq
+        before = self.tables.pop(record.code, None)
+        if before and (before.epoch, before.seq + 1) != (record.epoch, record.seq):
+            before = None
+        room = record.room or (before.room if before else None)
+        if room is None or room.asleep:
+            return
+        start, steps = (before.start, before.steps) if before else (None, ())
+        for entry in record.entries:
+            if isinstance(entry, HandStarted):
+                start, steps = entry, ()
+            elif isinstance(entry, Stepped):
+                steps += (entry.step,)
+        if start is None or start.hand_id != room.open_hand:
+            start, steps = None, ()
+        saved = Saved(room, record.epoch, record.seq, record.version, start, steps)
+        self.tables[record.code] = saved
+
+
+async def recover(journal: Journal, archive: Archive) -> Recovered:
+    """Open the journal. Any table that it cannot vouch for will load from the database."""
+    found = Recovered()
+    if distrust := journal.open(found.add):
+        log.warning("Open hands are void, as the journal cannot be trusted: %s", distrust)
+        found = Recovered()
+    # With the database down, the journal is all that there is to go on.
+    with suppress(Unavailable):
+        for code, stored in (await archive.progress(list(found.tables))).items():
+            if stored > (found.tables[code].epoch, found.tables[code].seq):
+                del found.tables[code]  # the game went on without this journal
+        await archive.void_open_hands(keep=list(found.last_seq))
+    return found

@@ -1,0 +1,91 @@
+"""Puts a whole server together, and takes it down in order."""
+
+import hashlib
+import socket
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+import trio
+from quart import Blueprint
+
+from poker.actors.connection import Hall
+from poker.actors.house import House
+from poker.actors.tree import Tree, open_tree
+from poker.engine.table.rules import UNPACED, Pacing
+from poker.settings import Settings
+from poker.store.archive import SqlArchive
+from poker.store.board_mirror import BoardMirror
+from poker.store.disk import Folder
+from poker.store.journal import Journal
+from poker.store.leaderboards import Leaderboards
+from poker.web import history, standings
+from poker.web.app import create_app
+from poker.web.doorman import Doorman
+from poker.web.http import Http
+from poker.web.listener import Listener
+from poker.web.services import Services, open_services
+
+
+@dataclass(frozen=True)
+class Server:
+    services: Services
+    tree: Tree
+    listener: Listener
+    stopping: trio.Event  # set to ask whoever opened the server to close it
+
+    def drain(self) -> None:
+        """Stop once the open hands are over."""
+
+        async def drain() -> None:
+            await self.tree.drain()
+            self.stopping.set()
+
+        self.tree.supervisor.spawn(drain)
+
+
+@asynccontextmanager
+async def open_server(settings: Settings, listening: socket.socket) -> AsyncIterator[Server]:
+    """Serve on `listening` for the length of the block."""
+    async with open_services(settings) as services:
+        mirror = BoardMirror(services.database, services.redis) if services.redis else None
+        archive = SqlArchive(services.database, mirror)
+        journal = Journal(Folder(settings.data_dir / "journal"))
+        async with open_tree(_house(settings), archive, journal) as tree:
+            supervisor, clock = tree.supervisor, tree.house.clock
+            hall = Hall(supervisor, tree.lobby, clock, services.limits, settings.rate_limits)
+            doorman = Doorman(services, hall)
+            boards = Leaderboards(services.database, mirror)
+            routes = [history.blueprint(tree.writer), standings.blueprint(tree.writer, boards)]
+            http = Http(create_app(services, [*routes, _probes()]))
+            listener = Listener(listening, settings, supervisor, doorman, http)
+            supervisor.start(listener)
+            supervisor.spawn(services.run)
+            supervisor.spawn(clock.follow_the_wall)
+            if mirror:
+                supervisor.spawn(mirror.keep_whole)
+            try:
+                yield Server(services, tree, listener, trio.Event())
+            finally:
+                doorman.hang_up()
+                http.hang_up()
+
+
+def _probes() -> Blueprint:
+    probes = Blueprint("probes", __name__)
+
+    @probes.get("/health")
+    async def health() -> dict[str, str]:
+        return {"status": "ok"}
+
+    return probes
+
+
+def _house(settings: Settings) -> House:
+    paced = Pacing.with_ceremony(settings.ceremony_ms, settings.gap_ms)
+    seed = settings.deck_seed
+    return House(
+        deck_key=settings.deck_key if seed is None else hashlib.sha256(seed.encode()).digest(),
+        pacing=paced if settings.pacing else UNPACED,
+        fixed_decks=seed is not None,
+    )

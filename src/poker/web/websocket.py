@@ -1,0 +1,175 @@
+"""One accepted WebSocket, run on the bare socket: wsproto reads, and writes go straight out."""
+
+import socket
+import struct
+from collections import deque
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Final
+
+import trio
+from wsproto.frame_protocol import CloseReason, FrameProtocol, Opcode, ParseFailed
+
+from poker.actors.allowance import Allowance
+from poker.actors.supervisor import Supervisor
+from poker.protocol.messages import FLOODING, TOO_SLOW
+from poker.protocol.requests import MAX_MESSAGE_BYTES
+
+MAX_BACKLOG_BYTES: Final = 256 * 1024
+STALL_S: Final = 10.0  # with a backlog, and no byte of it taken
+LINGER_S: Final = 1.0
+# Pings and the pieces of a fragmented message: a connection's own limit sees none of these.
+SPARE_FRAMES_PER_SECOND: Final = 100
+
+_MEDIUM_HEAD: Final = struct.Struct(">BBH").pack
+_LONG_HEAD: Final = struct.Struct(">BBQ").pack
+
+
+class WebSocket:
+    """A `Link`. While the kernel has room, `send` writes at once and wakes no task."""
+
+    __slots__ = (
+        "_backlog",
+        "_frames",
+        "_parts",
+        "_ready",
+        "_socket",
+        "_spare",
+        "_supervisor",
+        "close_code",
+    )
+
+    def __init__(self, accepted: socket.socket, early: bytes, supervisor: Supervisor) -> None:
+        self.close_code: int | None = None
+        self._socket = accepted
+        self._supervisor = supervisor
+        self._frames = FrameProtocol(client=False, extensions=[])
+        self._backlog: bytearray | None = None
+        self._ready: deque[bytes] | None = None
+        self._parts = b""
+        self._spare: Allowance | None = None
+        if early:
+            self._read(early)
+
+    @property
+    def backlog_bytes(self) -> int:
+        return len(self._backlog or b"")
+
+    async def receive(self) -> bytes | None:
+        if self._ready or self.close_code:
+            await trio.lowlevel.checkpoint()
+        while not self._ready and not self.close_code:
+            try:
+                await trio.lowlevel.wait_readable(self._socket)
+                data = self._socket.recv(8192)
+            except BlockingIOError:
+                continue
+            except (OSError, trio.ClosedResourceError):
+                data = b""
+            if data:
+                self._read(data)
+            else:
+                self._end(CloseReason.ABNORMAL_CLOSURE)
+        if not self._ready:
+            return None
+        message = self._ready.popleft()
+        self._ready = self._ready or None  # an empty deque is 600 bytes a socket
+        return message
+
+    def send(self, batch: Sequence[bytes]) -> None:
+        self._write(b"".join([_text_head(len(message)) + message for message in batch]))
+
+    def close(self, code: int, reason: str) -> None:
+        self._ready = None
+        self._say_goodbye(code, reason)
+
+    async def finish(self) -> None:
+        """Close with unread input, and the kernel's reset may overtake our last words."""
+        with trio.move_on_after(LINGER_S), suppress(OSError, trio.ClosedResourceError):
+            self._socket.shutdown(socket.SHUT_WR)
+            for _ in range(64):
+                await trio.lowlevel.wait_readable(self._socket)
+                if not self._socket.recv(65536):
+                    break
+
+    def _read(self, data: bytes) -> None:
+        self._frames.receive_bytes(data)
+        try:
+            for frame in self._frames.received_frames():
+                if self.close_code:
+                    return None
+                payload = frame.payload
+                if isinstance(payload, tuple):
+                    return self._say_goodbye(CloseReason.NORMAL_CLOSURE, "")
+                if frame.opcode is Opcode.PING and isinstance(payload, bytes | bytearray):
+                    self._write(self._frames.pong(payload))
+                if not frame.opcode.iscontrol():
+                    # A binary message is measured, but is never JSON.
+                    self._parts += (
+                        payload.encode() if isinstance(payload, str) else bytes(len(payload))
+                    )
+                    if len(self._parts) > MAX_MESSAGE_BYTES:
+                        limit = f"a message can be at most {MAX_MESSAGE_BYTES} bytes"
+                        return self._say_goodbye(CloseReason.MESSAGE_TOO_BIG, limit)
+                if frame.message_finished and not frame.opcode.iscontrol():
+                    self._ready = self._ready or deque()
+                    self._ready.append(self._parts)
+                    self._parts = b""
+                elif frame.frame_finished:
+                    self._count_spare_frame()
+        except ParseFailed as error:
+            self._say_goodbye(error.code, "not a valid WebSocket frame")
+
+    def _count_spare_frame(self) -> None:
+        self._spare = self._spare or Allowance(SPARE_FRAMES_PER_SECOND, SPARE_FRAMES_PER_SECOND)
+        if not self._spare.spend():
+            self.close(FLOODING, "too many frames")
+
+    def _write(self, data: bytes | bytearray) -> None:
+        if self.close_code:
+            return
+        if self._backlog is None:
+            sent = self._push(data)
+            if sent < len(data) and not self.close_code:
+                self._backlog = bytearray(data[sent:])
+                self._supervisor.spawn(self._drain)
+        elif len(self._backlog) + len(data) > MAX_BACKLOG_BYTES:
+            self._end(TOO_SLOW)
+        else:
+            self._backlog += data
+
+    def _push(self, data: bytes | bytearray) -> int:
+        try:
+            return self._socket.send(data)
+        except BlockingIOError:
+            return 0
+        except OSError:
+            self._end(CloseReason.ABNORMAL_CLOSURE)
+            return 0
+
+    async def _drain(self) -> None:
+        with suppress(trio.ClosedResourceError):
+            while self._backlog:
+                with trio.move_on_after(STALL_S) as waiting:
+                    await trio.lowlevel.wait_writable(self._socket)
+                if waiting.cancelled_caught:
+                    self._end(TOO_SLOW)
+                elif backlog := self._backlog:
+                    del backlog[: self._push(backlog)]
+        self._backlog = None
+
+    def _say_goodbye(self, code: int, reason: str) -> None:
+        if self._backlog is None and not self.close_code:
+            self._push(self._frames.close(code, reason))
+        self._end(code)
+
+    def _end(self, code: int) -> None:
+        if not self.close_code:
+            self.close_code, self._backlog = code, None
+            trio.lowlevel.notify_closing(self._socket)
+
+
+def _text_head(length: int) -> bytes:
+    if length < 126:
+        return bytes((0x81, length))
+    return _MEDIUM_HEAD(0x81, 126, length) if length < 65536 else _LONG_HEAD(0x81, 127, length)
