@@ -116,9 +116,7 @@ class Club:
             async with open_tree(house, self.database, journal, self._writer_capacity) as self.tree:
                 self.supervisor, self.writer = self.tree.supervisor, self.tree.writer
                 limits = RateLimits(None, enabled=self.limited)
-                self._hall = Hall(
-                    self.supervisor, self.tree.lobby, self._clock, limits, self.limited
-                )
+                self._hall = Hall(self.supervisor, self.tree.lobby, house, limits, self.limited)
                 yield self
 
     async def kill(self):

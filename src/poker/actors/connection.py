@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from poker.actors.allowance import Allowance
 from poker.actors.feed import Outbox
-from poker.actors.house import Clock
+from poker.actors.house import House
 from poker.actors.lobby import Lobby
 from poker.actors.mailbox import Closed
 from poker.actors.supervisor import NEVER, Actor, Supervisor
@@ -50,7 +50,7 @@ class Hall:
 
     supervisor: Supervisor
     lobby: Lobby
-    clock: Clock
+    house: House
     limits: RateLimits
     limited: bool = True
 
@@ -112,7 +112,7 @@ class Connection(Actor):
             case commands.Move():
                 await self._forward(request)
             case requests.Ping():
-                self._say(messages.Ack(request.id, True, now_ts=self._hall.clock.now_ts()))
+                self._say(messages.Ack(request.id, True, now_ts=self._hall.house.clock.now_ts()))
             case requests.CreateTable():
                 await self._require_name()
                 await self._hall.limits.spend(NEW_TABLES, self.address)
@@ -169,6 +169,7 @@ class Connection(Actor):
             self.who, self._rename = await self._rename(), None
 
     def _refuse(self, request_id: int | None, refusal: Refusal) -> None:
+        self._hall.house.tally.refusals += 1
         if request_id is None:
             self._say(messages.TableError(messages.Error(refusal.code, refusal.message)))
         else:

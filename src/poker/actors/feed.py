@@ -45,6 +45,7 @@ class Reply(Struct, frozen=True, gc=False):
     viewer: ViewerId
     ack: Ack | None
     then: Literal["admit", "sync", "dismiss"] | None = None
+    acted_at: float | None = None  # for an action that was taken
 
 
 class Update(Struct, frozen=True, gc=False):

@@ -12,6 +12,7 @@ from typing import Any, Final
 
 import trio
 
+from poker.actors.tally import Tally
 from poker.engine.deck import SealedDeck, seal
 from poker.engine.table.rules import Pacing
 from poker.engine.values import Millis
@@ -54,6 +55,7 @@ class House:
     noise: Callable[[int], bytes] = secrets.token_bytes
     think: Callable[[Callable[[], Any]], Awaitable[Any]] = in_thread
     fixed_decks: bool = False  # hand N of every table has the same deck, for a given key
+    tally: Tally = field(default_factory=Tally)
     idle_s: float = 300  # a table with nobody at it retires after this long
 
     def new_deck(self, hand_number: int) -> SealedDeck:

@@ -132,7 +132,7 @@ class Lobby(Actor):
         table.on_stop = partial(self._shut, venue)
         if self.draining:
             table.mailbox.offer(Drain())
-        self._supervisor.start(Redactor(table.feed, self._house.clock, self._odds))
+        self._supervisor.start(Redactor(table.feed, self._house, self._odds))
         self._supervisor.start(table)
         return venue.address
 

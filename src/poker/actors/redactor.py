@@ -3,8 +3,10 @@
 from collections import deque
 from typing import Final
 
+import trio
+
 from poker.actors.feed import MAX_OWED, Feed, RedactorMessage, Reply, Update, Viewer, ViewerId
-from poker.actors.house import Clock
+from poker.actors.house import House
 from poker.actors.mailbox import Mailbox
 from poker.actors.odds import Question, question
 from poker.actors.supervisor import Actor
@@ -18,12 +20,12 @@ class Redactor(Actor):
     kind = "redactor"
     mailbox: Mailbox[RedactorMessage]
 
-    def __init__(self, feed: Feed, clock: Clock, odds: Mailbox[Question]) -> None:
+    def __init__(self, feed: Feed, house: House, odds: Mailbox[Question]) -> None:
         code = feed.latest.room.code
         self.name, self.parent = f"redactor:{code}", "lobby"
         self.mailbox = feed.mailbox
         self._feed = feed
-        self._clock = clock
+        self._clock, self._tally = house.clock, house.tally
         self._odds = odds
         self._viewers: dict[ViewerId, Viewer] = {}
         self._chat: deque[messages.Chat] = deque(maxlen=CHAT_LINES)
@@ -115,6 +117,8 @@ class Redactor(Actor):
             if batch:
                 self._viewers[viewer_id].outbox.send(batch)
         for reply in replies:
+            if reply.acted_at is not None:
+                self._tally.count_action(trio.current_time() - reply.acted_at)
             if reply.then == "dismiss":
                 self._viewers.pop(reply.viewer, None)
 

@@ -18,6 +18,7 @@ from poker.actors.mailbox import Mailbox
 from poker.actors.supervisor import Actor, Policy
 from poker.actors.writer import HistoryWriter
 from poker.engine.table import commands, reducer
+from poker.engine.table.entries import HandEnded, HandVoided
 from poker.engine.table.ledger import ledger
 from poker.engine.table.room import Person, Room
 from poker.engine.table.state import Change, Table
@@ -35,6 +36,7 @@ class Asked(Struct, frozen=True, gc=False):
     viewer: ViewerId
     who: Person
     request: commands.TableRequest
+    at: float
 
 
 class Gone(Struct, frozen=True, gc=False):
@@ -102,6 +104,7 @@ class TableActor(Actor):
                 try:
                     self._answer(message)
                 except Refusal as refusal:
+                    self._house.tally.refusals += 1
                     self._refuse(message, refusal)
             case Gone(viewer) if viewer in self._joined:
                 self._order(
@@ -120,6 +123,8 @@ class TableActor(Actor):
         change = reducer.request(self.table, asked.who, request, self._house.clock.now_ts())
         ack = Ack(request.id, True)
         match request:
+            case commands.Move():
+                self._commit(change, Reply(viewer, ack, None, asked.at))
             case commands.Join():
                 self._commit(change, Reply(viewer, ack, "admit"))
                 self._joined[viewer] = asked.who.id
@@ -154,6 +159,9 @@ class TableActor(Actor):
             Record(table.room.code, self.epoch, seq, table.version, now_ts, room, change.entries)
         )
         self._seq = seq
+        if room and room.open_hand is None:
+            self._house.tally.hands += any(isinstance(e, HandEnded) for e in change.entries)
+            self._house.tally.voided_hands += any(isinstance(e, HandVoided) for e in change.entries)
         self._idle_at = trio.current_time() + self._house.idle_s
 
     def _restore(self) -> None:

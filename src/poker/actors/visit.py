@@ -3,6 +3,7 @@
 from itertools import count
 from typing import Final
 
+import trio
 from msgspec import Struct
 
 from poker.actors.feed import Outbox, RedactorMessage, Viewer
@@ -42,7 +43,9 @@ class Visit:
         await self.ask(Join(request_id, self.address.code))
 
     async def ask(self, request: TableRequest) -> None:
-        await self.address.table.send(Asked(self._viewer.id, self._who, request))
+        await self.address.table.send(
+            Asked(self._viewer.id, self._who, request, trio.current_time())
+        )
 
     def end(self, *, hear_it_out: bool = False) -> None:
         """Answers that are owed still arrive; so does the news until then, if `hear_it_out`."""

@@ -34,8 +34,15 @@ class Ack(Tagged, frozen=True, tag="ack"):
     ledger: tuple[LedgerRow, ...] | None = None  # table:ledger
 
 
+class Moved(Refusal):
+    def __init__(self, url: str) -> None:
+        super().__init__("moved", "This table is on another server. Connect to `url`.")
+        self.url = url
+
+
 def refused(request_id: int, refusal: Refusal) -> Ack:
-    return Ack(request_id, False, Error(refusal.code, refusal.message))
+    url = refusal.url if isinstance(refusal, Moved) else None
+    return Ack(request_id, False, Error(refusal.code, refusal.message), url=url)
 
 
 class Chat(Tagged, frozen=True, tag="chat:message"):

@@ -15,7 +15,7 @@ from wsproto.utilities import ProtocolError
 from poker.actors.connection import Connection, Hall
 from poker.engine.table.room import Person
 from poker.engine.values import Refusal, UserId
-from poker.protocol.messages import RESTARTING, SIGNED_OUT
+from poker.protocol.messages import RESTARTING, SIGNED_OUT, TOO_SLOW
 from poker.store.limits import Limit
 from poker.web.origins import client_address, origin_allowed
 from poker.web.services import Services
@@ -80,6 +80,7 @@ class Doorman:
             self._by_address[address] -= 1
             if not self._by_address[address]:
                 del self._by_address[address]
+        self._hall.house.tally.slow_clients += link.close_code == TOO_SLOW
         await link.finish()
 
     def hang_up(self) -> None:

@@ -53,7 +53,7 @@ async def open_server(settings: Settings, listening: socket.socket) -> AsyncIter
         journal = Journal(Folder(settings.data_dir / "journal"))
         async with open_tree(_house(settings), archive, journal) as tree:
             supervisor, clock = tree.supervisor, tree.house.clock
-            hall = Hall(supervisor, tree.lobby, clock, services.limits, settings.rate_limits)
+            hall = Hall(supervisor, tree.lobby, tree.house, services.limits, settings.rate_limits)
             doorman = Doorman(services, hall)
             boards = Leaderboards(services.database, mirror)
             routes = [history.blueprint(tree.writer), standings.blueprint(tree.writer, boards)]
