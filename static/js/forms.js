@@ -1,0 +1,98 @@
+// Labelled controls, and the one way that a click which can fail reports back.
+
+import { h } from "./dom.js";
+import { chips, readWhole } from "./format.js";
+
+/** @import { Ack } from "./wire.js" */
+
+let groups = 0;
+
+/** @type {(label: string, control: HTMLElement) => HTMLElement} */
+export const field = (label, control) => h("label", { class: "field" }, h("span", {}, label), control);
+
+export const problemLine = () => h("p", { class: "problem", role: "alert" });
+
+/**
+ * A whole number. `read` throws an Error that names the field and its range.
+ * @param {string} label
+ * @param {number | null} value
+ * @param {number} least
+ * @param {number} most
+ */
+export function numberField(label, value, least, most) {
+  const input = h("input", { inputmode: "numeric", autocomplete: "off", value: value === null ? "" : chips(value) });
+  input.addEventListener("input", () => input.removeAttribute("aria-invalid"));
+  function read() {
+    const number = readWhole(input.value.trim() || "0");
+    if (number !== null && least <= number && number <= most) return number;
+    input.closest("details")?.setAttribute("open", "");
+    input.setAttribute("aria-invalid", "true");
+    input.focus();
+    throw new Error(`${label} must be a whole number from ${chips(least)} to ${chips(most)}.`);
+  }
+  return { element: field(label, input), input, read };
+}
+
+/** @type {(label: string, checked: boolean, hint?: string) => { element: HTMLElement, input: HTMLInputElement }} */
+export function switchField(label, checked, hint) {
+  const input = h("input", { type: "checkbox", role: "switch", checked });
+  return { element: h("label", { class: "switch" }, h("span", {}, label, hint && h("small", {}, hint)), input), input };
+}
+
+/**
+ * One choice among a few, all on view.
+ * @template {string} Value
+ * @param {string} label
+ * @param {Record<Value, string>} choices
+ * @param {NoInfer<Value>} chosen
+ * @param {(value: Value) => void} [onChange]
+ */
+export function segments(label, choices, chosen, onChange) {
+  const name = `segments-${++groups}`;
+  const options = /** @type {[Value, string][]} */ (Object.entries(choices)).map(([value, text]) => {
+    const onchange = () => ((chosen = value), onChange?.(value));
+    return h("label", {}, h("input", { type: "radio", name, checked: value === chosen, onchange }), text);
+  });
+  const element = h("div", { class: "segments", role: "radiogroup", "aria-label": label }, options);
+  return { element, read: () => chosen };
+}
+
+/**
+ * A listener that does `work` once at a time, and puts the reason in `problem` if it throws.
+ * @param {HTMLElement} problem
+ * @param {() => unknown} work
+ */
+export function attempt(problem, work) {
+  let busy = false;
+  return async (/** @type {Event} */ event) => {
+    event.preventDefault();
+    if (busy) return;
+    const control = /** @type {Element} */ (event.currentTarget);
+    busy = true;
+    control.setAttribute("aria-busy", "true");
+    problem.textContent = "";
+    try {
+      await work();
+    } catch (error) {
+      problem.textContent = reasonFor(error);
+      problem.scrollIntoView({ block: "nearest" });
+    } finally {
+      busy = false;
+      control.removeAttribute("aria-busy");
+    }
+  };
+}
+
+/** @param {unknown} error */
+export function reasonFor(error) {
+  if (error instanceof Error && error.name === "Error") return error.message;
+  reportError(error); // not a refusal, but a fault of ours
+  return "Something went wrong. Reload the page and try again.";
+}
+
+/** Turn a refused request into an Error, for `attempt` to show. @param {Promise<Ack>} answer */
+export async function accepted(answer) {
+  const ack = await answer;
+  if (!ack.ok) throw new Error(ack.error?.message);
+  return ack;
+}

@@ -1,0 +1,84 @@
+// What a host can do about one person.
+
+import { h } from "../dom.js";
+import { chips } from "../format.js";
+import { attempt, numberField, problemLine, segments, switchField } from "../forms.js";
+import { MAX_CHIPS } from "./rules-form.js";
+
+/** @import { Desk } from "./desk.js" */
+/** @typedef {ReturnType<typeof people>[number]} Person */
+
+/** Those with a seat, then the spectators who have spoken. @param {Desk} desk */
+export function people(desk) {
+  const { seats, room } = desk.table;
+  const names = new Map([...seats, ...desk.store.state.chat].map(({ userId, name }) => [userId, name]));
+  return [...names].map(([userId, name]) => {
+    const seat = seats.find((seat) => seat.userId === userId);
+    const role = userId === room.host ? "host" : desk.hosts(userId) ? "co-host" : !seat && "watching";
+    const badges = [role, room.muted?.includes(userId) && "muted"].filter((badge) => typeof badge === "string");
+    const correctable = Boolean(seat) && !room.rules.sitAndGo;
+    const manageable = correctable || (userId !== room.host && userId !== desk.you.userId);
+    return { userId, name, bot: Boolean(seat?.bot), seated: Boolean(seat), correctable, manageable, badges };
+  });
+}
+
+/**
+ * @param {Desk} desk
+ * @param {Person} person
+ */
+export function openPerson(desk, { userId, name, seated, correctable }) {
+  const { room } = desk.table;
+  const problem = problemLine();
+  const another = userId !== room.host && userId !== desk.you.userId;
+
+  /** @type {(label: string, on: boolean, hint: string, set: (on: boolean) => Promise<unknown>) => HTMLElement} */
+  function power(label, on, hint, set) {
+    const { element, input } = switchField(label, on, hint);
+    const apply = () => set(input.checked).then(() => (on = input.checked)).finally(() => (input.checked = on));
+    input.addEventListener("change", attempt(problem, apply));
+    return element;
+  }
+
+  const remove = h("button", { class: "danger" }, "Remove from the table");
+  const confirm = h(
+    "div",
+    { class: "stack", hidden: true },
+    h("p", {}, "They lose their seat and cannot return to this table. Their chips stay in the ledger."),
+    h("button", { class: "danger", onclick: attempt(problem, () => desk.ask("table:remove", { userId }).then(close)) }, "Yes, remove"),
+  );
+  remove.addEventListener("click", () => {
+    [remove.hidden, confirm.hidden] = [true, false];
+    confirm.querySelector("button")?.focus();
+  });
+
+  const close = () => sheet.close();
+  /** @type {HTMLDialogElement} */
+  const sheet = desk.open(
+    name,
+    another && power("Mute", room.muted?.includes(userId) ?? false, "They cannot chat", (muted) => desk.ask("table:mute", { userId, muted })),
+    another && seated && desk.you.userId === room.host &&
+      power("Co-host", desk.hosts(userId), "They get these tools too", (cohost) => desk.ask("table:cohost", { userId, cohost })),
+    correctable && correction(desk, userId, problem, close),
+    problem,
+    another && [remove, confirm],
+  );
+}
+
+/** @type {(desk: Desk, userId: string, problem: HTMLElement, done: () => void) => HTMLElement} */
+function correction(desk, userId, problem, done) {
+  const direction = segments("Correction", { add: "Add", take: "Take away" }, "add");
+  const amount = numberField("Chips", null, 1, MAX_CHIPS);
+  async function correct() {
+    await desk.ask("table:correct", { userId, amount: amount.read() * (direction.read() === "add" ? 1 : -1) });
+    done();
+  }
+  const stack = () => desk.table.seats.find((seat) => seat.userId === userId)?.stack ?? 0;
+  return h(
+    "form",
+    { class: "host-section stack", onsubmit: attempt(problem, correct) },
+    desk.live(h("h3"), stack, (now) => `Correct a stack of ${chips(now)}`),
+    direction.element,
+    h("div", { class: "pair ends" }, amount.element, h("button", { class: "primary" }, "Correct stack")),
+    h("p", { class: "hint" }, "It applies between hands. Everyone sees it in the log and the ledger."),
+  );
+}

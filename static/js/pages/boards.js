@@ -1,0 +1,26 @@
+// The leaderboards' names, and how each one's value reads.
+
+import { chips, signed } from "../format.js";
+
+/** @import { Metric, Period, Standing } from "./records.js" */
+
+/** @type {Record<Period, string>} */
+export const PERIODS = { week: "This week", month: "This month", alltime: "All time" };
+
+/** @type {Record<Metric, string>} */
+export const METRICS = {
+  net: "Net chips",
+  hands: "Hands played",
+  pot: "Biggest pot",
+  besthand: "Best hand",
+  winrate: "Win rate",
+  bb100: "Big blinds per 100",
+};
+
+/** @type {(metric: Metric, standing: Standing) => string} */
+export function score(metric, { value, handName }) {
+  if (value === null) return "–";
+  if (metric === "besthand") return handName ?? "";
+  if (metric === "winrate") return `${chips(value)}%`;
+  return metric === "net" || metric === "bb100" ? signed(value) : chips(value);
+}

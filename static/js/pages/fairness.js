@@ -1,0 +1,25 @@
+import { byId, fill, h } from "../dom.js";
+import { verifyProof } from "../fair/verify.js";
+import { attempt } from "../forms.js";
+import { currentUser } from "../session.js";
+import { checkList } from "./checks.js";
+import { drawTop } from "./frame.js";
+
+const MAX_PROOF_BYTES = 100_000;
+const input = byId("file", HTMLInputElement);
+
+async function checkFile() {
+  const file = input.files?.[0];
+  input.value = ""; // so that the same file can be chosen again
+  fill(byId("verdict"));
+  if (!file) return;
+  const saved = file.size > MAX_PROOF_BYTES ? null : await new Response(file).json().catch(() => null);
+  const proof = saved?.proof ?? saved;
+  if (typeof proof?.deckCommit !== "string") throw new Error(`${file.name} is not a proof. Save one from a hand’s page.`);
+  if (proof.version !== 1) throw new Error(`${file.name} is in a format that this page does not know.`);
+  fill(byId("verdict"), h("p", { class: "hint clip" }, file.name), checkList(verifyProof(proof)));
+}
+
+input.addEventListener("change", attempt(byId("problem"), checkFile));
+drawTop();
+drawTop(await currentUser().catch(() => null));

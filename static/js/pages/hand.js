@@ -1,0 +1,68 @@
+import { byId, h } from "../dom.js";
+import { verifyLive } from "../fair/verify.js";
+import { chips, signed, tone, when } from "../format.js";
+import { icon } from "../icons.js";
+import { links, pathId } from "../links.js";
+import { api } from "../session.js";
+import { copyButton, saveFile } from "../take-away.js";
+import { checkList } from "./checks.js";
+import { emptyPanel, enter, show } from "./frame.js";
+import { cardRow } from "./hand-row.js";
+import { createReplay } from "./replay.js";
+
+/** @import { Participant, Replay } from "./records.js" */
+
+async function handPage() {
+  /** @type {Replay} */
+  const hand = await api(`/hands/${pathId()}`);
+  document.title = `Hand #${hand.number} · Trio Poker`;
+  const about = `${when(hand.startedTs)} · Blinds ${chips(hand.smallBlind)}/${chips(hand.bigBlind)}`;
+  const title = h(
+    "div",
+    { class: "title" },
+    h(
+      "div",
+      { class: "grow" },
+      hand.tableCode && h("a", { class: "crumb", href: links.history(hand.tableCode) }, icon("back"), "Hand history"),
+      h("h1", {}, `Hand #${hand.number}`, h("small", {}, about)),
+    ),
+    copyButton("Copy link", () => location.origin + links.hand(hand.id)),
+  );
+  if (hand.status === "voided") {
+    return [title, emptyPanel("history", "This hand was voided", `All bets were returned, and its cards stay sealed. ${hand.voidReason ?? ""}`)];
+  }
+
+  const { stage, log } = createReplay(hand);
+  const fairness = h("div", { class: "stack" });
+  void show(fairness, () => checkDeal(hand));
+  /** @type {(heading: string, body: HTMLElement) => HTMLElement} */
+  const panel = (heading, body) => h("section", { class: "panel stack", "aria-label": heading }, h("h2", {}, heading), body);
+  const results = h("ul", { class: "results" }, hand.players.toSorted((a, b) => b.net - a.net).map(result));
+  const side = h("div", { class: "stack" }, panel("Fairness check", fairness), panel("Result", results), panel("Action", log));
+  return h("div", { class: "replay" }, h("div", { class: "replay-main" }, title, stage), side);
+}
+
+/** @param {Participant} player */
+function result({ userId, name, cards, handName, net }) {
+  const who = userId.startsWith("bot:") ? h("bdi", { class: "clip" }, name) : h("a", { class: "clip", href: links.player(userId) }, name);
+  const words = h("span", { class: "grow" }, who, handName && h("small", {}, handName));
+  return h("li", { class: "row" }, cardRow(cards), words, h("b", { class: `number ${tone(net)}` }, signed(net)));
+}
+
+/** The server's own verdict is ignored, and the proof must be of the hand on this page. @param {Replay} hand */
+async function checkDeal({ id, number, deckCommit, players, board, secondBoard, fairness }) {
+  const { proof } = await api(`/hands/${id}/verify`);
+  const seats = players.map(({ seat }) => seat);
+  // An open hand's proof lays out every card, so this holds in both modes.
+  const verdict = verifyLive(proof, { handId: id, deckCommit, seats, board, secondBoard, shown: players });
+  const save = () => saveFile(`hand-${number}-proof.json`, new Blob([JSON.stringify(proof, null, 2)], { type: "application/json" }));
+  const secrets = fairness === "open" ? "At this table the whole deck is public." : "Folded and mucked cards stay sealed.";
+  return [
+    checkList(verdict),
+    h("p", { class: "hint" }, `Your browser did this check itself. ${secrets} `, h("a", { href: links.fairness() }, "How it works")),
+    h("button", { onclick: save }, icon("download"), "Save the proof"),
+  ];
+}
+
+await enter();
+void show(byId("content"), handPage);

@@ -1,0 +1,56 @@
+import { cardElement } from "../cards.js";
+import { byId, fill, h } from "../dom.js";
+import { attempt } from "../forms.js";
+import { isStatic, links, nextPage } from "../links.js";
+import { currentUser, openApi } from "../session.js";
+import { drawTop, show } from "./frame.js";
+import { DEMO_CODE, phoneForm, waysToSignIn } from "./phone.js";
+
+// The address carries only a code, so that no link can put its own words on this page.
+const CLUB_REFUSALS = new Map([
+  ["oidc_denied", "The club did not sign you in."],
+  ["oidc_expired", "That sign-in took too long. Try again."],
+  ["banned", "This account is banned from the server."],
+  ["rate_limited", "Too many sign-ins from here. Try again in a few minutes."],
+  ["unavailable", "Signing in is unavailable just now. Try again shortly."],
+]);
+
+const next = nextPage();
+const goOn = () => location.replace(next ?? links.lobby());
+
+drawTop();
+fill(byId("fan"), ["Ts", "Js", "Qs", "Ks", "As"].map(cardElement));
+byId("demo", HTMLAnchorElement).href = links.demo();
+byId("fairness", HTMLAnchorElement).href = links.fairness();
+
+const invitation = /^\/table\/(\w{6})(\?|$)/.exec(next ?? "")?.[1];
+if (invitation) {
+  byId("headline").textContent = "You’re invited to play";
+  fill(byId("pitch"), "Say who you are, and take a seat at table ", h("b", { class: "mono" }, invitation.toUpperCase()), ".");
+}
+
+const refusal = new URLSearchParams(location.search).get("error");
+if (refusal) byId("refusal").textContent = CLUB_REFUSALS.get(refusal) ?? "The club’s sign-in failed. Try again.";
+
+async function playAsGuest() {
+  await openApi("/auth/guest", { body: { displayName: byId("name", HTMLInputElement).value } });
+  if (!(await currentUser())) throw new Error("This browser blocks cookies, which signing in needs.");
+  goOn();
+}
+byId("guest").addEventListener("submit", attempt(byId("guest-problem"), playAsGuest));
+
+void show(byId("status"), async () => {
+  const [user, ways] = await Promise.all([currentUser(), waysToSignIn()]);
+  if (user?.profileComplete) return void goOn();
+
+  const club = byId("club", HTMLAnchorElement);
+  club.href = `/auth/oidc/start?${new URLSearchParams({ next: next ?? links.lobby() })}`;
+  club.textContent = ways.oidc && `Sign in with ${ways.oidc.name}`;
+  club.hidden = !ways.oidc;
+  byId("guest").hidden = !ways.guests;
+  byId("guest").querySelector("button")?.classList.toggle("primary", !ways.oidc);
+  fill(byId("phone"), phoneForm({ adding: false, primary: !ways.guests && !ways.oidc }));
+  byId("phone").hidden = !ways.phone;
+  byId("ways").hidden = false;
+  return isStatic && h("p", { class: "banner" }, `This is a demo with no server. Any number signs in with ${DEMO_CODE}.`);
+});

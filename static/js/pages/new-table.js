@@ -1,0 +1,51 @@
+// The lobby's two ways to start a game. Each uses a socket of its own, then opens the table's page.
+
+import { accepted } from "../forms.js";
+import { DEFAULT_RULES, rulesForm } from "../host/rules-form.js";
+import { links } from "../links.js";
+import { getPref, setPref } from "../prefs.js";
+import { accessToken } from "../session.js";
+import { openSheet } from "../sheet.js";
+import { openSocket } from "../socket.js";
+
+/** @import { Request } from "../socket.js" */
+/** @import { Rules } from "../wire.js" */
+
+const PRACTICE_BOTS = ["house", "loose", "house", "tight", "house"];
+
+export function openCreateTable() {
+  const form = rulesForm({ ...DEFAULT_RULES, ...getPref("lastRules", {}) }, "create", (rules) =>
+    createTable(rules, async () => setPref("lastRules", rules)),
+  );
+  openSheet("New table", form);
+}
+
+export function playAgainstBots() {
+  const rules = { ...DEFAULT_RULES, seats: PRACTICE_BOTS.length + 1, actionSeconds: 60, rabbitHunt: true };
+  return createTable(rules, async (ask, code) => {
+    await ask("table:join", { code });
+    await ask("table:sit", { seat: 0, buyIn: 100 * rules.bigBlind });
+    await ask("player:ready", { ready: true });
+    await Promise.all(PRACTICE_BOTS.map((bot) => ask("table:addBot", { bot })));
+  });
+}
+
+/** @type {(rules: Rules, prepare: (ask: Request, code: string) => Promise<void>) => Promise<void>} */
+async function createTable(rules, prepare) {
+  await accessToken(); // its refusal says more than a failed handshake can
+  /** @type {() => void} */
+  let settle = () => {};
+  const socket = openSocket({ token: accessToken, onStatus: () => settle() });
+  /** @type {Request} */
+  const ask = (type, fields) => accepted(socket.request(type, fields));
+  try {
+    // Connected or not: in the second case the request is refused, with words for the player.
+    await new Promise((settled) => (settle = () => settled(null)));
+    const code = String((await ask("table:create", rules)).code);
+    await prepare(ask, code);
+    document.querySelector("dialog")?.close(); // or Back would return to it
+    location.assign(links.table(code));
+  } finally {
+    socket.close();
+  }
+}

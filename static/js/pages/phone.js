@@ -1,0 +1,57 @@
+// Signing in by phone. Under a plain file server nothing is sent, and one fixed code opens the demo.
+
+import { h } from "../dom.js";
+import { attempt, field, problemLine } from "../forms.js";
+import { isStatic, links, nextPage } from "../links.js";
+import { getPref, setPref } from "../prefs.js";
+import { api, openApi } from "../session.js";
+
+/**
+ * @typedef {{ guests: boolean, phone: boolean, codesOnConsole: boolean, oidc: { name: string } | null }} Ways
+ * @typedef {{ phone: string, adding: boolean }} Pending `adding` is a guest who keeps their account.
+ */
+
+export const DEMO_CODE = "424242";
+
+/** @returns {Promise<Ways>} */
+export async function waysToSignIn() {
+  return isStatic ? { guests: false, phone: true, codesOnConsole: false, oidc: null } : openApi("/auth/options");
+}
+
+/** The number that waits for its code. It is kept out of addresses, which end up in logs. */
+export function pending() {
+  const { phone, adding = false } = getPref("pendingPhone", /** @type {Partial<Pending>} */ ({}));
+  return phone ? { phone, adding } : null;
+}
+
+/** @param {Pending} request */
+export async function requestCode({ phone, adding }) {
+  if (isStatic && !/\d/.test(phone)) throw new Error("Type a phone number. Any will do for the demo.");
+  const sent = isStatic ? { phone } : await openApi("/auth/otp/request", { body: { phone } });
+  setPref("pendingPhone", { phone: sent.phone, adding });
+}
+
+/**
+ * Returns the address to go on to.
+ * @param {Pending} request
+ * @param {string} code
+ */
+export async function redeemCode({ phone, adding }, code) {
+  if (isStatic && code.replace(/\D/g, "") !== DEMO_CODE) throw new Error(`The demo's code is ${DEMO_CODE}.`);
+  const granted = isStatic ? null : await (adding ? api : openApi)("/auth/otp/verify", { body: { phone, code } });
+  setPref("pendingPhone", {});
+  return granted && !granted.user.profileComplete ? links.profile(nextPage()) : (nextPage() ?? links.lobby());
+}
+
+/** @param {{ adding: boolean, primary: boolean }} options */
+export function phoneForm({ adding, primary }) {
+  const input = h("input", { type: "tel", autocomplete: "tel", enterkeyhint: "send", placeholder: "+1 415 555 0123", required: true });
+  const problem = problemLine();
+  async function send() {
+    await requestCode({ phone: input.value, adding });
+    location.assign(links.verify(nextPage()));
+  }
+  const button = h("button", { class: primary ? "primary" : "" }, "Send code");
+  const line = h("div", { class: "row ends" }, h("div", { class: "grow" }, field("Phone number", input)), button);
+  return h("form", { class: "stack", onsubmit: attempt(problem, send) }, line, problem);
+}

@@ -1,0 +1,91 @@
+// What the routes in docs/history.md reply, as far as the pages read it.
+
+import type { HandView, Rules, SeatView, Telling } from "../wire.js";
+
+export interface Listing {
+  code: string;
+  rules: Rules;
+  names: string[];
+  seated: boolean;
+  host: boolean;
+  hands: number;
+  ended: boolean;
+  updatedTs: number;
+}
+
+export interface Participant {
+  seat: number;
+  userId: string;
+  name: string;
+  net: number;
+  cards: (string | null)[];
+  handName: string | null;
+}
+
+export interface Hand {
+  id: string;
+  number: number;
+  status: "finished" | "voided";
+  voidReason: string | null;
+  startedTs: number;
+  fairness: "sealed" | "open";
+  seatCount: number;
+  smallBlind: number;
+  bigBlind: number;
+  players: Participant[];
+  yourSeat: number | null;
+  pot: number;
+  winners: { name: string; amount: number; handName: string | null }[];
+  board: string[];
+  secondBoard: string[] | null;
+}
+
+export interface Frame {
+  events: Telling[];
+  seats: SeatView[];
+  hand: HandView | null;
+}
+
+export interface Replay extends Hand {
+  tableCode: string | null;
+  deckCommit: string;
+  frames: Frame[];
+}
+
+export type Metric = "net" | "hands" | "pot" | "besthand" | "winrate" | "bb100";
+export type Period = "alltime" | "month" | "week";
+
+export interface Standing {
+  rank: number | null;
+  userId: string;
+  name: string;
+  value: number | null;
+  hands: number;
+  handsRemaining: number;
+  handName: string | null;
+  cards: string[] | null;
+}
+
+export interface Stats {
+  hands: number;
+  handsWon: number;
+  showdowns: number;
+  showdownsWon: number;
+  net: number;
+  wagered: number;
+  biggestPot: number;
+  streak: number;
+  longestStreak: number;
+  bb100: number | null;
+  bestHand: { name: string; cards: string[]; handId: string | null; endedTs: number } | null;
+}
+
+export interface Player {
+  userId: string;
+  name: string;
+  stats: Stats;
+  positions: Record<Period, Record<Metric, Standing>>;
+  netOverTime: { ts: number; net: number }[];
+  hands: Hand[];
+  statsPaused: boolean;
+}

@@ -1,0 +1,35 @@
+import { byId, fill, h } from "../dom.js";
+import { attempt } from "../forms.js";
+import { isStatic, links, nextPage } from "../links.js";
+import { drawTop } from "./frame.js";
+import { DEMO_CODE, pending, redeemCode, requestCode, waysToSignIn } from "./phone.js";
+
+/** @param {import("./phone.js").Pending} request */
+function askForCode(request) {
+  const [form, code, problem] = [byId("form", HTMLFormElement), byId("code", HTMLInputElement), byId("problem")];
+
+  /** @param {string} which */
+  async function saySent(which) {
+    const number = h("b", { class: "number" }, request.phone);
+    if (isStatic) return fill(byId("sent"), "The demo sends nothing to ", number, `. Type ${DEMO_CODE}.`);
+    const ways = await waysToSignIn().catch(() => null);
+    const where = ways?.codesOnConsole ? [`This server sends no texts. It printed ${which} for `, number, " on its console."] : [`We texted ${which} to `, number, "."];
+    fill(byId("sent"), where, " It lasts five minutes.");
+  }
+
+  async function redeem() {
+    code.select(); // so that typing replaces a wrong code
+    location.replace(await redeemCode(request, code.value));
+  }
+
+  form.addEventListener("submit", attempt(problem, redeem));
+  code.addEventListener("input", () => code.value.match(/\p{Nd}/gu)?.length === 6 && form.requestSubmit());
+  byId("again").addEventListener("click", attempt(problem, () => requestCode(request).then(() => saySent("a new code"))));
+  byId("back", HTMLAnchorElement).href = (request.adding ? links.profile : links.home)(nextPage());
+  void saySent("a code");
+}
+
+drawTop();
+const request = pending();
+if (request) askForCode(request);
+else location.replace(links.home(nextPage()));
