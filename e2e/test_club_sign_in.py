@@ -5,18 +5,13 @@ import subprocess
 from urllib.parse import urlsplit
 
 import pytest
+from playwright.sync_api import expect
 
-from e2e.kit import HOME_NETWORK, ROOT, button, open_browser
+from e2e.kit import HOME_NETWORK, ROOT, button
 from tests.kit.process import ServerProcess
 from tests.services import free_port, missing
 
 SECRET = "needs+escaping/=: 100%"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with open_browser() as browser:
-        yield browser
 
 
 @pytest.fixture(scope="module")
@@ -55,13 +50,26 @@ def user_of(page):
     return page.evaluate(script).get("user")
 
 
-def test_a_member_signs_in_and_is_the_same_account_elsewhere(browser, url):
+def set_off(visitors, url):
+    page = visitors.open(url)
+    page.goto("/?next=/fairness")
+    page.get_by_role("link", name="Sign in with River Club").click()
+    return page
+
+
+def test_a_member_signs_in_and_is_the_same_account_elsewhere(visitors, url):
     users = []
     for _ in range(2):
-        page = browser.new_page()
-        page.goto(f"{url}/auth/oidc/start?next=/auth/options")
+        page = set_off(visitors, url)
         log_in(page, url, "Ana")
-        assert urlsplit(page.url).path == "/auth/options"
+        assert urlsplit(page.url).path == "/fairness"
         users.append(user_of(page))
     assert users[0] == users[1]
     assert (users[0]["displayName"], users[0]["guest"]) == ("Ana", False)
+
+
+def test_someone_whom_the_club_turns_away_is_told_so(visitors, url):
+    page = set_off(visitors, url)
+    log_in(page, url, "")
+    expect(page.get_by_text("The club did not sign you in.")).to_be_visible()
+    assert user_of(page) is None

@@ -41,6 +41,8 @@ def free_port():
 class Daemon:
     """A server in a folder of its own, which keeps its port and data across restarts."""
 
+    stop_signal = signal.SIGTERM
+
     def __init__(self):
         self.port = free_port()
         self.folder = Path(tempfile.mkdtemp(prefix="poker-test-"))
@@ -87,7 +89,7 @@ class Daemon:
         """Shut down properly: a killed PostgreSQL leaves its shared memory behind."""
         if self.process is not None and self.process.poll() is None:
             self.thaw()
-            self.process.send_signal(signal.SIGINT)
+            self.process.send_signal(self.stop_signal)
             try:
                 self.process.wait(10)
             except subprocess.TimeoutExpired:
@@ -105,6 +107,8 @@ class Daemon:
 
 
 class PostgresServer(Daemon):
+    stop_signal = signal.SIGQUIT  # no checkpoint: the data is about to be deleted
+
     def __init__(self):
         debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
         initdb = debian[-1] if debian else shutil.which("initdb")
