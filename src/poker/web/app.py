@@ -15,7 +15,13 @@ from poker.engine.values import Refusal
 from poker.store.database import Unavailable
 from poker.store.limits import RateLimited
 from poker.web import auth, pages
-from poker.web.requests import MAX_BODY_BYTES, HttpRefusal, current_services, json_response
+from poker.web.requests import (
+    MAX_BODY_BYTES,
+    HttpRefusal,
+    current_services,
+    json_response,
+    over_https,
+)
 from poker.web.services import Services
 
 log = logging.getLogger(__name__)
@@ -47,7 +53,6 @@ _HEADERS = {
     "Referrer-Policy": "no-referrer",  # some addresses are secrets
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
-    "Cross-Origin-Opener-Policy": "same-origin",
     "Permissions-Policy": "camera=(), microphone=(), geolocation=(), payment=()",
 }
 _POLICY = (
@@ -138,6 +143,8 @@ async def _explain(error: Exception) -> Response:
 async def _add_headers(response: Response) -> Response:
     for name, value in _HEADERS.items():
         response.headers.setdefault(name, value)
+    if over_https():  # elsewhere browsers ignore it, and log an error
+        response.headers.setdefault("Cross-Origin-Opener-Policy", "same-origin")
     response.headers.setdefault("Content-Security-Policy", _POLICY + _socket_sources())
     return response
 
