@@ -47,6 +47,10 @@ class Match(Struct, frozen=True):
     def hands_per_deck(self) -> int:
         return len(self.players) if self.duplicate else 1
 
+    def deck_seed(self, hand_number: int) -> int:
+        """A deck's hands share their rolls as well as their cards, so more of the luck cancels."""
+        return self.seed << 40 | hand_number // self.hands_per_deck
+
     def split(self, ways: int) -> list[range]:
         """The hands' numbers in at most `ways` even runs, none of which parts a deck's hands."""
         decks = self.hands // self.hands_per_deck

@@ -32,11 +32,10 @@ def play_hands(match: Match, numbers: range, ask: Asker) -> Iterator[tuple[list[
     A player's seat is their place on the command line, and the button moves round.
     """
     count, stack = len(match.players), match.stack_bb * BIG_BLIND
-    setups = [_setup(count, first, stack) for first in range(count)]
+    setups = [seating(count, first, stack) for first in range(count)]
     rng = Random()
     for number in numbers:
-        # A deck's hands share their rolls as well as their cards, so more of the luck cancels.
-        rng.seed(match.seed << 40 | number // match.hands_per_deck)
+        rng.seed(match.deck_seed(number))
         setup = setups[number % count]
         cards = rng.sample(DECK, 2 * count + 5)
         hand, events = play_hand(setup, cards, ask, rng)
@@ -109,7 +108,8 @@ def _seats(hand: Hand) -> list[Seat]:
     return [Seat(player.seat, player.stack, player.bet, player.folded) for player in hand.players]
 
 
-def _setup(count: int, first: int, stack: Chips) -> Setup:
+def seating(count: int, first: int, stack: Chips) -> Setup:
+    """Equal stacks, with seat `first` on the left of the button."""
     seats = tuple((first + step) % count for step in range(count))
     small, big = seats[:2] if count > 2 else seats[::-1]
     blinds = (Forced(small, "small", SMALL_BLIND), Forced(big, "big", BIG_BLIND))

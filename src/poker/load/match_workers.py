@@ -163,9 +163,9 @@ def play_lane(match: Match, lane: range, record: Path, pulse: MutableSequence[in
 
     hands: Iterator[tuple[list[Chips], str]]
     if match.tables:
-        from poker.load import headless
+        from poker.load.headless import play_hands  # a match on the engine loads no actors
 
-        hands = headless.play_hands(match, watched, count_hand)
+        hands = play_hands(match, watched, count_hand)
     else:
         hands = match_engine.play_hands(match, lane, watched)
     with record.open("w", encoding="utf-8") as file:

@@ -1,0 +1,124 @@
+import json
+import threading
+from functools import partial
+
+import pytest
+import trio
+from trio_websocket import serve_websocket
+
+from poker.bots.builtin import caller
+from poker.engine.values import Refusal
+from poker.load.match import Match, MatchStopped, Outcome
+from poker.load.remote import attend
+from poker.load.remote_seat import RemoteSeat
+from tests.bots.kit import poker
+from tests.kit.live import live_server
+from tests.kit.player import guest, http
+from tests.kit.process import ServerProcess
+
+
+def seated(code, hands, bot=caller, **options):
+    """A remote bot, what it has won, and what it has told its author."""
+    outcome, told = Outcome.empty(1), []
+    seat = RemoteSeat(
+        Match(("mine.py:play",), hands, **options), 0, bot, code, outcome, told.append
+    )
+    return seat, outcome.winnings[0], told
+
+
+async def hosted(nursery, url, **rules):
+    ann = await guest(nursery, url, "Ann")
+    code = await ann.create(**rules)
+    await ann.sit(code, 0, 2000)
+    return ann, code
+
+
+async def call_down(player):
+    while True:
+        await player.act("call")
+
+
+async def test_a_bot_plays_a_person_rebuys_and_counts_what_it_won(tmp_path, nursery):
+    async with live_server(tmp_path, POKER_DECK_SEED="1") as (_, url):
+        ann, code = await hosted(nursery, url)
+        seat, won, _ = seated(f" {code.lower()} ", 12, lambda view: view.all_in(), stack_bb=5)
+        async with trio.open_nursery() as playing:
+            playing.start_soon(call_down, ann)
+            await attend(seat, url)
+            playing.cancel_scope.cancel()
+        await ann.until(lambda: len(ann.table.seats) == 1)
+    assert len(won) == 12
+    assert ann.of("hand:result")[11]["stacks"][0]["stack"] == 2000 - sum(won)
+    notices = [notice["text"] for notice in ann.events("notice")]
+    assert "mine (bot) adds 50." in notices
+
+
+async def test_a_bot_waits_for_approval_and_takes_no_for_an_answer(tmp_path, nursery):
+    async with live_server(tmp_path) as (_, url):
+        ann, code = await hosted(nursery, url, approval=True)
+
+        async def decline():
+            (petition,) = await ann.until(lambda: ann.mirror.you.petitions)
+            await ann.do("table:approve", userId=petition.user_id, approve=False)
+
+        nursery.start_soon(decline)
+        with pytest.raises(Refusal, match="did not give"):
+            await attend(seated(code, 1)[0], url)
+        with pytest.raises(Refusal, match="refused mine"):
+            await attend(seated("NOSUCH", 1)[0], url)
+
+
+async def test_a_bot_that_hangs_gives_up_its_seat(tmp_path, nursery):
+    released = threading.Event()
+    async with live_server(tmp_path) as (_, url):
+        ann, code = await hosted(nursery, url)
+        seat, _, _ = seated(code, 5, lambda view: released.wait(), patience_seconds=0.1)
+        async with trio.open_nursery() as playing:
+            playing.start_soon(call_down, ann)
+            with pytest.raises(MatchStopped, match=r"mine\.py:play hung"):
+                await attend(seat, url)
+            playing.cancel_scope.cancel()
+        released.set()
+        await ann.until(lambda: len(ann.table.seats) == 1)
+
+
+async def test_a_bot_follows_its_table_to_another_node(tmp_path, nursery, monkeypatch):
+    async with live_server(tmp_path) as (_, url):
+
+        async def elsewhere(request):
+            socket = await request.accept()
+            join = json.loads(await socket.get_message())
+            error = {"code": "moved", "message": "It is elsewhere."}
+            ack = {"type": "ack", "id": join["id"], "ok": False, "error": error}
+            await socket.send_message(json.dumps(ack | {"url": url.replace("http", "ws") + "/ws"}))
+
+        other = await nursery.start(partial(serve_websocket, elsewhere, "127.0.0.1", 0, None))
+        signed_in = await http("POST", f"{url}/auth/guest", json={"displayName": "Bot"})
+        monkeypatch.setenv("POKER_ACCESS_TOKEN", signed_in.json()["accessToken"])
+        ann, code = await hosted(nursery, url)
+        seat, won, _ = seated(code, 2)
+        async with trio.open_nursery() as playing:
+            playing.start_soon(call_down, ann)
+            await attend(seat, f"http://127.0.0.1:{other.port}")
+            playing.cancel_scope.cancel()
+    assert len(won) == 2
+
+
+async def test_the_command_plays_on_through_a_restart_of_the_server(tmp_path, nursery):
+    (tmp_path / "mine.py").write_text("def play(view):\n    print('hm')\n    return view.call()\n")
+    with ServerProcess(tmp_path) as server:
+        ann = await guest(nursery, server.url, "Ann")
+        code = await ann.create()
+        await ann.join(code)
+
+        async def crash():
+            await ann.until(lambda: ann.of("hand:result"))
+            server.kill()
+            server.start()
+
+        nursery.start_soon(crash)
+        arguments = f"bots mine.py:play caller --url {server.url} --table {code} --hands 40 --json"
+        done = await trio.to_thread.run_sync(partial(poker, *arguments.split(), cwd=tmp_path))
+    assert "lost its connection" in done.stderr
+    report = json.loads(done.stdout)
+    assert report["hands"] == 40 and [row["faults"] for row in report["players"]] == [0, 0]
