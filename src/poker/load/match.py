@@ -149,6 +149,8 @@ def _house_with(path: Path) -> Bot:
     from poker.bots import house
     from poker.bots.cfr.strategy import Strategy
 
+    if not path.is_file():
+        raise Refusal("unknown_bot", f"There is no file {path}.")
     try:
         return partial(house.play, strategy=Strategy.load(path))
     except (OSError, ValueError) as error:

@@ -42,6 +42,7 @@ def run_match(
     """Raises `Refusal` for a bot that cannot be loaded, and `MatchStopped` for one that hangs."""
     ways = 1 if match.tables else min(_MOST_LANES, max(match.hands // _LEAST_LANE, 1))
     lanes = match.split(ways)
+    os.environ.setdefault("PYTHONHASHSEED", "0")  # for the workers: bots may loop over sets
     finished: dict[int, Outcome] = {}
     with tempfile.TemporaryDirectory() as folder:
         with ExitStack() as running:
@@ -112,7 +113,7 @@ class _Worker:
 
     def _culprit(self) -> str:
         busy = abs(self.pulse[_BUSY])
-        return f"The bot {self._match.players[busy % 16 - 1]}" if busy else "A failure"
+        return f"The bot {self._match.players[busy % 16 - 1]}" if busy else "Something in the match"
 
 
 def _work(

@@ -31,6 +31,8 @@ def play_remote(
     tell: Callable[[str], object],
 ) -> tuple[Outcome, Chips]:
     """Play until the hands are done, the game ends or Ctrl-C. Also returns the last big blind."""
+    if _account_token() and len(match.players) > 1:
+        raise Refusal("sign_in", "POKER_ACCESS_TOKEN is one account, so it seats only one bot.")
     seed_globals(match.seed)
     outcome = Outcome.empty(len(match.players))
     seats = [
@@ -76,7 +78,7 @@ async def attend(seat: RemoteSeat, origin: str) -> None:
     """Keep one bot at its table until it is done, through lost connections and moved tables."""
     home = "ws" + origin.removeprefix("http") + "/ws"
     async with httpx.AsyncClient(base_url=origin, timeout=15) as http:
-        token = os.environ.get("POKER_ACCESS_TOKEN", "").strip() or await _sign_in(http, seat.name)
+        token = _account_token() or await _sign_in(http, seat.name)
         address, moves, pause, give_up = home, 0, 0.2, trio.current_time() + 10
         while True:
             syncs = seat.syncs
@@ -122,6 +124,10 @@ async def _connect(seat: RemoteSeat, address: str, token: str) -> Exception | No
     except (HandshakeError, OSError) as error:
         return None if seat.done else trouble or error
     return trouble
+
+
+def _account_token() -> str:
+    return os.environ.get("POKER_ACCESS_TOKEN", "").strip()
 
 
 async def _sign_in(http: httpx.AsyncClient, player: str) -> str:

@@ -121,6 +121,8 @@ class RemoteSeat:
             if self._petitioned:
                 return self._finish("the host declined its rebuy")
             return commands.Rebuy(next(self._ids), buy_in)
+        if self._seat is None:
+            self.tell(f"{self.name} sits at {table.code} with {ours.stack:,}. Ctrl-C stands it up.")
         self._seat, self._petitioned = ours.seat, False
         return commands.Ready(next(self._ids), True, post=True) if ours.sitting_out else None
 

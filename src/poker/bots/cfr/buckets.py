@@ -53,6 +53,7 @@ def draws(board: tuple[Card, ...]) -> Ints:
     return kind
 
 
+@lru_cache(maxsize=64)
 def buckets(board: tuple[Card, ...]) -> Ints:
     """The bucket of each of the 1,326 holdings."""
     if not board:
