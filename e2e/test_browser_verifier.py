@@ -2,11 +2,9 @@
 
 import hashlib
 import hmac
-import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from tests.protocol.proof_kit import ENTROPY, HONEST, SPOILED, dealt_deck, holes_of
 
@@ -24,12 +22,6 @@ def fair_page(browser):
     page.goto("http://home-network.test/")
     yield page
     page.close()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as p:
-        yield p.chromium.launch(executable_path=shutil.which("chromium"))
 
 
 def call(page, function, *arguments):

@@ -6,6 +6,9 @@ import trio
 
 from poker.engine.table import commands
 from poker.protocol.proof import Proof, Verdict, verify
+from poker.store import history
+from poker.store.sqlite import Sqlite
+from poker.store.stats import COLUMNS
 from tests.store.record_kit import Game
 from tests.web.history_kit import get, guests, open_record
 from tests.web.http_kit import refusal
@@ -264,3 +267,41 @@ async def test_routes_answer_503_while_postgresql_is_down_and_then_recover(tmp_p
         with trio.fail_after(30):
             while (await ann.get("/leaderboard")).status_code != 200:  # noqa: ASYNC110
                 await trio.sleep(0.1)
+
+
+async def test_no_statement_of_the_record_scans_a_table(tmp_path, monkeypatch):
+    plans, execute = {}, Sqlite.execute
+
+    def explained(tx, sql, params=()):
+        if sql.startswith(("SELECT", "INSERT", "UPDATE")):
+            plans[sql] = [row[3] for row in execute(tx, f"EXPLAIN QUERY PLAN {sql}", params)]
+        return execute(tx, sql, params)
+
+    async with open_record(tmp_path) as site:
+        people = await guests(site, "Ann", "Bob", "Cat")
+        monkeypatch.setattr(Sqlite, "execute", explained)
+        monkeypatch.setattr(history, "PLOTTED_HANDS", 1)
+        game, ann = game_of(people, rabbit_hunt=True), people[0].person.id
+        finished = game.play(style="fold")
+        game.ask(ann, commands.ShowCards, finished.id)
+        game.ask(ann, commands.HuntRabbit, finished.id)
+        game.deal()
+        await game.store(site.archive)
+        game.step("call")
+        await game.store(site.archive)
+        await site.archive.void_open_hands([])
+        game.order(commands.Void("A fault."))
+        await game.store(site.archive)
+        paths = ["/tables", "/tables/ABCDEF/hands", f"/hands/{finished.id}", f"/players/{ann}"]
+        paths += [
+            f"/leaderboard?metric={m}&period={p}" for m in COLUMNS for p in ("alltime", "week")
+        ]
+        for path in paths:
+            await get(people[0], path)
+        await people[0].get("/tables/ABCDEF/export?format=ledger")
+
+    # The open hands have an index of their own, and a board stops 50 rows down its index.
+    bounded = " USING INDEX (hands_open|player_stats_by_)"
+    scan = re.compile(rf"SCAN (s|users|table\w+|hand\w+|player\w+)\b(?!{bounded})")
+    assert len(plans) > 30
+    assert {sql: plan for sql, plan in plans.items() if any(map(scan.match, plan))} == {}

@@ -4,14 +4,19 @@ import logging
 import re
 from base64 import b64encode
 
+import httpx
 import msgspec
+import pytest
 import trio
 
 from poker.engine import deck
 from poker.protocol.proof import Proof, Verdict, verify
+from poker.store import history
+from poker.store.archive import SqlArchive
+from poker.store.database import Unavailable
 from tests.kit.live import live_server
 from tests.kit.player import act, guest, http, play_hand, seat_all
-from tests.store.record_kit import dump, query
+from tests.store.record_kit import Game, dump, query
 
 # Two characters that stand alone, which they do not inside hex, base64 or an id.
 CARD = re.compile(r"(?<![\w+/-])[2-9TJQKA][cdhs](?![\w+/=-])")
@@ -100,6 +105,28 @@ async def test_a_hand_can_be_read_back_the_moment_that_it_ends(tmp_path):
         bobs = next(player for player in shown["players"] if player["name"] == "Bob")
         assert bobs["cards"] == bob.of("hand:dealt")[1]["cards"]
         nursery.cancel_scope.cancel()
+
+
+async def test_an_export_that_loses_its_database_breaks_rather_than_ending_early(
+    tmp_path, monkeypatch
+):
+    async with live_server(tmp_path) as (server, url):
+        ann = (await http("POST", f"{url}/auth/guest", json={"displayName": "Ann"})).json()
+        game = Game()
+        game.play(101, "fold")
+        await game.store(SqlArchive(server.services.database))
+        address = f"{url}/tables/ABCDEF/export"
+        whole = await http("GET", address, ann["accessToken"])
+        assert whole.text.count("finishing_stacks") == 101
+
+        def first_page_only(tx, *, read=history.table_hands, **page):
+            if page["number"]:
+                raise Unavailable("The database has gone")
+            return read(tx, **page)
+
+        monkeypatch.setattr(history, "table_hands", first_page_only)
+        with pytest.raises(httpx.TransportError):
+            await http("GET", address, ann["accessToken"])
 
 
 async def test_thirty_hands_played_while_postgresql_is_dead_are_recorded_once_and_in_order(

@@ -1,7 +1,7 @@
 """Routes that read hands back: your tables, their hands, proofs and exports.
 
-Hands are played again on the event loop, with a checkpoint after each, so that a long export
-delays no table by more than one hand's worth of work.
+Hands are played again on the event loop, one in each of its turns, so that however many people
+are exporting, a table waits for no more than one hand's worth of work.
 """
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
@@ -35,7 +35,7 @@ LISTED_TABLES: Final = 20
 EXPORT_PAGE: Final = 100
 EXPORT_PATIENCE_S: Final = 1800
 EXPORTS: Final = Limit("export", 60, 600, "Too many exports.")
-READS: Final = Limit("history", 600, 60, "Too many requests for the history.")
+READS: Final = Limit("history", 240, 60, "Too many requests for the history.")
 
 _FORMATS: Final = {
     "phh": ("application/toml", "phhs"),
@@ -43,6 +43,7 @@ _FORMATS: Final = {
     "ledger": ("text/csv", "csv"),
 }
 _LAST_NUMBER: Final = 2**53
+_REPLAYING: Final = trio.Lock()  # guards nothing: taking it makes all readers queue for a turn
 
 
 class Recorder(Protocol):
@@ -90,8 +91,8 @@ async def current_reader(recorder: Recorder) -> UserId:
 async def summaries(hands: Iterable[StoredHand], reader: UserId) -> list[Summary]:
     told = []
     for stored in hands:
-        await trio.lowlevel.checkpoint()
-        told.append(story.summary(stored, reader))
+        async with _REPLAYING:
+            told.append(story.summary(stored, reader))
     return told
 
 
@@ -200,8 +201,9 @@ async def _stream_hands(
     ):
         texts = []
         for stored in hands:
-            if stored.status == "finished":
-                await trio.lowlevel.checkpoint()
+            if stored.status != "finished":
+                continue
+            async with _REPLAYING:
                 told, section = story.story(stored, reader), section + 1
                 as_phh = kind == "phh"
                 texts.append(
