@@ -1,12 +1,14 @@
-// Numbers and times as people read them, and as they type them.
+// Results, stakes and times as people read them.
+
+import { chips } from "./amounts.js";
 
 /** @import { Rules } from "./wire.js" */
 
 /** @param {number} amount */
-export const chips = (amount) => amount.toLocaleString("en-US", { maximumFractionDigits: 1 });
+export const tenths = (amount) => amount.toLocaleString("en-US", { maximumFractionDigits: 1 });
 
 /** @param {number} amount */
-export const signed = (amount) => (amount > 0 ? "+" : amount < 0 ? "−" : "") + chips(Math.abs(amount));
+export const signed = (amount) => (amount > 0 ? "+" : amount < 0 ? "−" : "") + tenths(Math.abs(amount));
 
 /** The class that colours a gain or a loss. @param {number} amount */
 export const tone = (amount) => (amount > 0 ? "good" : amount < 0 ? "bad" : "muted");
@@ -31,15 +33,4 @@ export function when(ts) {
 export function day(ts) {
   const year = new Date(ts).getFullYear() === new Date().getFullYear() ? undefined : "numeric";
   return new Date(ts).toLocaleDateString([], { day: "numeric", month: "short", year });
-}
-
-/**
- * "1500", "1,500", "1.500", "1 500" and "1.5k" are all 1500. Anything but a whole number is null.
- * @param {string} typed
- */
-export function readWhole(typed) {
-  const text = typed.normalize("NFKC").trim().toLowerCase();
-  if (/^(\d+|\d{1,3}([,. '’]\d{3})+)$/.test(text)) return Number(text.replace(/\D/g, ""));
-  const [, whole, fraction = "", unit] = /^(\d+)(?:[.,](\d{1,3}))? ?([km])$/.exec(text) ?? [];
-  return unit ? Number(whole + fraction.padEnd(unit === "k" ? 3 : 6, "0")) : null;
 }

@@ -1,7 +1,7 @@
 // Labelled controls, and the one way that a click which can fail reports back.
 
+import { chips, parseChips } from "./amounts.js";
 import { h } from "./dom.js";
-import { chips, readWhole } from "./format.js";
 
 /** @import { Ack } from "./wire.js" */
 
@@ -23,7 +23,7 @@ export function numberField(label, value, least, most) {
   const input = h("input", { inputmode: "numeric", autocomplete: "off", value: value === null ? "" : chips(value) });
   input.addEventListener("input", () => input.removeAttribute("aria-invalid"));
   function read() {
-    const number = readWhole(input.value.trim() || "0");
+    const number = parseChips(input.value.trim() || "0", NaN); // NaN: "2 bb" means nothing here
     if (number !== null && least <= number && number <= most) return number;
     input.closest("details")?.setAttribute("open", "");
     input.setAttribute("aria-invalid", "true");

@@ -15,7 +15,7 @@ const FORCED = {
 const STREETS = { flop: "Flop", turn: "Turn", river: "River" };
 
 /** @type {(index: number) => string} */
-export const potName = (index) => (index ? `side pot ${index}` : "the main pot");
+const potName = (index) => (index ? `side pot ${index}` : "the main pot");
 
 /**
  * @param {Telling} told

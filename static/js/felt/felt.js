@@ -8,7 +8,7 @@ import { createRing } from "./ring.js";
 import { createSeat } from "./seat.js";
 
 /** @import { Chance, HandView, SeatView, Telling } from "../wire.js" */
-/** @import { Geometry, Point } from "./geometry.js" */
+/** @import { Geometry } from "./geometry.js" */
 
 /**
  * @typedef {{ seats: readonly SeatView[], hand: HandView | null }} View

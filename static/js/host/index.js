@@ -19,7 +19,7 @@ export function mountHostTools({ menu, tray, store, request }) {
   const desk = createDesk(store, request);
   /** @type {(label: string, picture: Parameters<typeof icon>[0], open: typeof openPanel) => HTMLElement} */
   const tool = (label, picture, open) =>
-    h("button", { class: "quiet host-tool", "data-key": label, onclick: () => open(desk) }, icon(picture), h("span", {}, label));
+    h("button", { class: "quiet host-tool", "data-key": label, "aria-label": label, title: label, onclick: () => open(desk) }, icon(picture), h("span", {}, label));
   const tools = menu.appendChild(h("div", { class: "host-tools" }));
   desk.live(tools, desk.hosts, (hosting) => [
     tool("Invite", "invite", openInvite),

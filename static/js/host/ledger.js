@@ -1,7 +1,8 @@
 // Who brought what and who has what, those who left included.
 
+import { chips } from "../amounts.js";
 import { fill, h } from "../dom.js";
-import { chips, day, signed, tone } from "../format.js";
+import { day, signed, tone } from "../format.js";
 import { attempt, problemLine, reasonFor } from "../forms.js";
 import { icon } from "../icons.js";
 import { copyButton, saveExport } from "../take-away.js";

@@ -1,7 +1,7 @@
 // What a host can do about one person.
 
+import { chips } from "../amounts.js";
 import { h } from "../dom.js";
-import { chips } from "../format.js";
 import { attempt, numberField, problemLine, segments, switchField } from "../forms.js";
 import { MAX_CHIPS } from "./rules-form.js";
 

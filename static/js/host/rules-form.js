@@ -1,7 +1,7 @@
 // A table's rules as a form: all of them for a new table, or those that a running game can change.
 
+import { chips, parseChips } from "../amounts.js";
 import { h } from "../dom.js";
-import { chips, readWhole } from "../format.js";
 import { attempt, field, numberField, problemLine, segments, switchField } from "../forms.js";
 
 /** @import { Rules } from "../wire.js" */
@@ -135,11 +135,11 @@ function optionsInUse(rules) {
  */
 function keepInProportion(pairs) {
   for (const [leader, follower] of pairs) {
-    const ratio = Number(readWhole(follower.value)) / Number(readWhole(leader.value));
+    const ratio = Number(parseChips(follower.value, NaN)) / Number(parseChips(leader.value, NaN));
     let following = true;
     follower.addEventListener("input", (event) => (following &&= !event.isTrusted));
     leader.addEventListener("input", () => {
-      const amount = readWhole(leader.value);
+      const amount = parseChips(leader.value, NaN);
       if (!following || !amount) return;
       follower.value = chips(Math.min(Math.ceil(amount * ratio), MAX_CHIPS));
       follower.dispatchEvent(new Event("input"));

@@ -1,7 +1,8 @@
 // Cards that wait for an answer beside the game, so that a host never has to leave their own hand.
 
+import { chips } from "../amounts.js";
 import { h } from "../dom.js";
-import { chips, counted } from "../format.js";
+import { counted } from "../format.js";
 import { attempt, problemLine } from "../forms.js";
 import { icon } from "../icons.js";
 import { openInvite } from "./invite.js";

@@ -1,6 +1,7 @@
 // The leaderboards' names, and how each one's value reads.
 
-import { chips, signed } from "../format.js";
+import { chips } from "../amounts.js";
+import { signed, tenths } from "../format.js";
 
 /** @import { Metric, Period, Standing } from "./records.js" */
 
@@ -21,6 +22,6 @@ export const METRICS = {
 export function score(metric, { value, handName }) {
   if (value === null) return "–";
   if (metric === "besthand") return handName ?? "";
-  if (metric === "winrate") return `${chips(value)}%`;
+  if (metric === "winrate") return `${tenths(value)}%`;
   return metric === "net" || metric === "bb100" ? signed(value) : chips(value);
 }

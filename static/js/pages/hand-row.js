@@ -1,8 +1,9 @@
 // One hand in a list, as a link to its replay.
 
+import { chips } from "../amounts.js";
 import { cardElement } from "../cards.js";
 import { h } from "../dom.js";
-import { chips, signed, tone, when } from "../format.js";
+import { signed, tone, when } from "../format.js";
 import { links } from "../links.js";
 
 /** @param {readonly (string | null)[]} cards */

@@ -1,6 +1,7 @@
+import { chips } from "../amounts.js";
 import { byId, h } from "../dom.js";
 import { verifyLive } from "../fair/verify.js";
-import { chips, signed, tone, when } from "../format.js";
+import { signed, tone, when } from "../format.js";
 import { icon } from "../icons.js";
 import { links, pathId } from "../links.js";
 import { api } from "../session.js";

@@ -1,5 +1,6 @@
+import { chips } from "../amounts.js";
 import { byId, h } from "../dom.js";
-import { chips, counted, day, signed, tone } from "../format.js";
+import { counted, day, signed, tone } from "../format.js";
 import { links, pathId } from "../links.js";
 import { api } from "../session.js";
 import { METRICS, PERIODS } from "./boards.js";

@@ -39,7 +39,8 @@ export function createReplay({ frames, players, seatCount, yourSeat }) {
   /** @param {number} step */
   function go(step) {
     const frame = frames[step];
-    felt.show(frame, { seatCount, viewerSeat: yourSeat, events: step === at + 1 ? frame.events : undefined });
+    const log = frames.slice(0, step + 1).flatMap(({ events }) => events);
+    felt.show(frame, { seatCount, viewerSeat: yourSeat, log, events: step === at + 1 ? frame.events : undefined });
     at = slider.valueAsNumber = step;
     slider.setAttribute("aria-valuetext", `${step + 1} of ${frames.length}`);
     fill(caption, step === 0 ? "The cards are dealt." : (lines(step).at(-1) ?? "The bets go into the pot."));

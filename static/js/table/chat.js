@@ -1,0 +1,49 @@
+// Table talk.
+
+import { h } from "../dom.js";
+import { speak } from "./notices.js";
+import { always, glyph } from "./parts.js";
+
+/** @import { Chat } from "../wire.js" */
+/** @import { Page } from "./main.js" */
+
+const MOST_CHARACTERS = 300;
+
+/** @param {Page} page */
+export function createChat(page) {
+  const lines = h("ol", { class: "chat-lines" });
+  const input = h("input", { "aria-label": "Message", maxlength: MOST_CHARACTERS, enterkeyhint: "send", autocomplete: "off" });
+  const send = h("button", { class: "primary square", "aria-label": "Send" }, glyph("send"));
+  const scroller = h("div", { class: "scroller", tabindex: 0, role: "group", "aria-label": "Messages" }, lines);
+
+  /** @param {Event} event */
+  async function onsubmit(event) {
+    event.preventDefault();
+    const text = input.value;
+    if (!text.trim()) return;
+    input.value = "";
+    const ack = await page.ask("chat:send", { text });
+    if (!ack.ok) input.value ||= text;
+  }
+
+  /** @param {Chat} line */
+  function bubble({ userId, name, text }) {
+    const own = userId === page.store.state.you?.userId;
+    return h("li", { "data-own": own }, h("bdi", { class: "speaker" }, name), " ", h("bdi", {}, text));
+  }
+
+  page.store.subscribe(({ chat }, message) => {
+    if (message.type === "state:sync") lines.replaceChildren(...chat.map(bubble));
+    if (message.type !== "chat:message") return;
+    lines.append(bubble(message));
+    if (lines.children.length > chat.length) lines.firstElementChild?.remove();
+    speak(`${message.name} says: ${message.text}`);
+  });
+  always(page, () => {
+    const { table, you } = page.store.state;
+    const muted = Boolean(you && table?.room.muted?.includes(you.userId));
+    input.placeholder = muted ? "The host has muted you" : "Say something";
+    send.disabled = muted || page.status !== "connected";
+  });
+  return { input, element: h("div", { class: "panel-body" }, scroller, h("form", { class: "say", onsubmit }, input, send)) };
+}

@@ -1,0 +1,34 @@
+// The dock's buttons. One that has just appeared ignores taps for a moment, and a button whose
+// meaning changes is always a new one, so a thumb on its way to the old one does no harm.
+
+import { h } from "../dom.js";
+
+/** @import { Attributes, Child } from "../dom.js" */
+
+const SETTLE_MS = 350;
+
+/**
+ * @param {Attributes} attributes
+ * @param {() => unknown} press While its promise is pending, the button is locked.
+ * @param {Child[]} children
+ */
+export function control(attributes, press, ...children) {
+  // Not `disabled`, which would drop the keyboard's focus.
+  const button = h("button", { type: "button", "aria-disabled": true, ...attributes }, ...children);
+  const unlock = () => button.removeAttribute("aria-disabled");
+  setTimeout(unlock, SETTLE_MS);
+  button.addEventListener("click", () => {
+    if (button.hasAttribute("aria-disabled")) return;
+    const pending = press();
+    if (!(pending instanceof Promise)) return;
+    button.setAttribute("aria-disabled", "true");
+    void pending.finally(unlock);
+  });
+  return button;
+}
+
+/** Off turn, these keep the place of the real ones. */
+export function restingMoves() {
+  const moves = ["Fold", "Call", "Raise"].map((name) => h("span", { "data-rest": name }));
+  return h("div", { class: "moves resting", "aria-hidden": true }, moves);
+}
