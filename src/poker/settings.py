@@ -27,7 +27,7 @@ NAMES = (
     *("POKER_GUESTS", "POKER_PHONE_REGION", "SMS_PROVIDER", "SMS_API_URL", *TWILIO, *MSG91),
     *(*OIDC, "OIDC_NAME", "POKER_WALLET_USER", "POKER_COOKIE_DOMAIN"),
     *("POKER_PUBLIC_URL", "POKER_NODE_URL", "POKER_TRUSTED_PROXIES", "POKER_ALLOWED_ORIGINS"),
-    *("POKER_CEREMONY_MS", "POKER_GAP_MS"),
+    *("POKER_CEREMONY_MS", "POKER_GAP_MS", "POKER_MAX_TABLES"),
     *("POKER_PACING", "POKER_RATE_LIMITS", "POKER_DECK_SEED"),
 )
 MIN_SECRET_LENGTH = 16
@@ -90,6 +90,7 @@ class Settings:
     allowed_origins: tuple[str, ...]
     ceremony_ms: int
     gap_ms: int
+    max_tables: int
     pacing: bool
     rate_limits: bool
     deck_seed: str | None
@@ -280,6 +281,7 @@ def _parse(source: Source, data_dir: Path) -> Settings:
         allowed_origins=_origins(source, public_url, node_url),
         ceremony_ms=source.integer("POKER_CEREMONY_MS", 4000),
         gap_ms=source.integer("POKER_GAP_MS", 1000),
+        max_tables=source.integer("POKER_MAX_TABLES", 10_000),
         pacing=source.switch("POKER_PACING", True),
         rate_limits=source.switch("POKER_RATE_LIMITS", True),
         deck_seed=source.text("POKER_DECK_SEED"),

@@ -1,5 +1,7 @@
 """The lobby: knows which tables are awake, loads one on demand, and starts its actors."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Final, TypeAlias
 
@@ -13,7 +15,7 @@ from poker.actors.mailbox import Mailbox
 from poker.actors.odds import Question
 from poker.actors.redactor import Redactor
 from poker.actors.supervisor import Actor, Supervisor
-from poker.actors.table import TableActor
+from poker.actors.table import HandOver, TableActor
 from poker.actors.visit import Address
 from poker.actors.writer import HistoryWriter
 from poker.engine.table.commands import Drain, Order
@@ -21,11 +23,12 @@ from poker.engine.table.room import Room
 from poker.engine.table.rules import Rules, check_rules
 from poker.engine.values import Refusal, TableCode, UserId
 from poker.protocol.codes import code_from, no_such_table
+from poker.protocol.messages import Moved
 from poker.store.records import Archive, Saved
 from poker.store.transaction import Unavailable
 
 CAPACITY: Final = 1024
-PATIENCE_S: Final = 10.0
+PATIENCE_S: Final = 14.0  # outlasts the lease of an owner that has just died
 
 _CUT_SHORT: Final = (
     "The server stopped unexpectedly. The table is back at its last recorded hand, "
@@ -73,6 +76,8 @@ class Lobby(Actor):
         self.mailbox = Mailbox(CAPACITY)
         self.venues: dict[TableCode, Venue] = {}
         self.draining = False
+        self.max_tables = 10_000
+        self.has_heir: Callable[[], bool] = lambda: False  # whether another node takes tables
         self._supervisor = supervisor
         self._house = house
         self._archive = archive
@@ -80,12 +85,18 @@ class Lobby(Actor):
         self._odds = odds
         self._loading: dict[TableCode, list[Find]] = {}
 
+    @property
+    def full(self) -> bool:
+        return len(self.venues) >= self.max_tables
+
     # These two run in the caller's task, so that the database never holds up the lobby.
 
     async def create(self, rules: Rules, host: UserId) -> TableCode:
         check_rules(rules)
-        if self.draining:
+        if self.draining and not self.has_heir():
             raise Refusal("draining", "This server is about to restart. Try again in a minute.")
+        if self.full and not self.has_heir():
+            raise Refusal("server_full", "This server has no room for another table. Try later.")
         while True:
             room = Room(code_from(self._house.noise(16)), rules, host, host, asleep=True)
             try:
@@ -93,7 +104,8 @@ class Lobby(Actor):
                     break
             except Unavailable:
                 raise _unavailable() from None
-        await self.mailbox.send(Loaded(room.code, Saved(room, epoch=0, seq=0, version=0)))
+        if not (self.draining or self.full):  # or else its first join passes it on
+            await self.mailbox.send(Loaded(room.code, Saved(room, epoch=0, seq=0, version=0)))
         return room.code
 
     async def find(self, code: TableCode) -> Address:
@@ -102,6 +114,9 @@ class Lobby(Actor):
         with trio.move_on_after(PATIENCE_S):
             await self.mailbox.send(Find(code, reply_to))
             found = await reply.receive()
+        # Raised anew, as several callers may have been sent the same one.
+        if isinstance(found, Moved):
+            raise Moved(found.url)
         if isinstance(found, Refusal):
             raise Refusal(found.code, found.message)
         return found
@@ -146,6 +161,18 @@ class Lobby(Actor):
         for code in self.venues:
             self.order(code, Drain())
 
+    def hand_over(self) -> None:
+        """Have each table that is between hands retire, for another node to load."""
+        for venue in self.venues.values():
+            if venue.table.table.draining and venue.table.table.round is None:
+                venue.address.table.offer(HandOver())
+
+    async def check_epochs(self) -> None:
+        """Give up the tables that others have claimed, even those with nothing to write."""
+        with suppress(Unavailable):
+            for code, (epoch, _) in (await self._archive.progress(list(self.venues))).items():
+                self.fenced(code, epoch)
+
     def fenced(self, code: TableCode, epoch: int) -> None:
         """Another process has claimed this table, so nothing played here would count."""
         if (venue := self.venues.get(code)) and venue.table.epoch < epoch:
@@ -160,6 +187,8 @@ class Lobby(Actor):
                 result = _checked(await self._archive.claim(code))
         except Unavailable:
             pass
+        except Refusal as refusal:
+            result = refusal
         finally:
             self._supervisor.deliver(self.mailbox, Loaded(code, result))
 

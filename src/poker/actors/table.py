@@ -43,7 +43,11 @@ class Gone(Struct, frozen=True, gc=False):
     viewer: ViewerId
 
 
-TableMessage: TypeAlias = Asked | Gone | commands.Order
+class HandOver(Struct, frozen=True, gc=False):
+    """Retire although people are here. They reconnect, and another node loads the table."""
+
+
+TableMessage: TypeAlias = Asked | Gone | HandOver | commands.Order
 
 
 class TableActor(Actor):
@@ -113,13 +117,20 @@ class TableActor(Actor):
                 del self._joined[viewer]
             case Gone(viewer):
                 self._commit(Change(self.table), Reply(viewer, None, "dismiss"))
+            case HandOver():
+                if not (self.table.round or self.table.frozen or self._writer.problem):
+                    self._retire()
             case _:
+                if self.table.room.asleep and not self.table.draining:
+                    self._store(asleep=False)
                 self._order(message)
 
     def _answer(self, asked: Asked) -> None:
         viewer, request = asked.viewer, asked.request
         if viewer not in self._joined and not isinstance(request, commands.Join):
             raise Refusal(*NOT_AT_TABLE)
+        if self.table.room.asleep:
+            self._wake_for(request)
         change = reducer.request(self.table, asked.who, request, self._house.clock.now_ts())
         ack = Ack(request.id, True)
         match request:
@@ -182,17 +193,30 @@ class TableActor(Actor):
         self._order(commands.Wake(spare))
 
     def _idle(self) -> None:
-        """Retire, but only once the database has everything, or old stacks would come back."""
-        room, deserted = self.table.room, not self.table.present and not len(self.mailbox)
-        if deserted and room.asleep and self._writer.confirmed(room.code):
-            return self.mailbox.close()
-        if deserted and room.asleep and self._writer.age_s:
-            self._idle_at = trio.current_time() + CONFIRM_S
-            return None
-        # A table that stays awake stores itself again, which lets the journal drop old segments.
-        self._commit(Change(replace(self.table, room=replace(room, asleep=deserted))))
-        if deserted and not room.asleep:
-            self._idle_at = trio.current_time() + CONFIRM_S
+        if self.table.present or len(self.mailbox):
+            self._store(asleep=self.table.room.asleep)  # lets the journal drop old segments
+        else:
+            self._retire()
+
+    def _retire(self) -> None:
+        """Stop, but only once the database has everything, or old stacks would come back."""
+        room = self.table.room
+        if room.asleep and self._writer.confirmed(room.code):
+            if not len(self.mailbox):
+                self.mailbox.close()
+        elif not room.asleep or not self._writer.age_s:  # the latter: its last record was lost
+            self._store(asleep=True)
+        self._idle_at = trio.current_time() + CONFIRM_S
+
+    def _wake_for(self, request: commands.TableRequest) -> None:
+        """Someone has come in the moment between the last record and the end."""
+        if not self.table.draining:
+            self._store(asleep=False)
+        elif not isinstance(request, commands.Join | commands.Resync):  # it may have a new owner
+            raise Refusal("draining", "This table is moving to another server. Try again.")
+
+    def _store(self, *, asleep: bool) -> None:
+        self._commit(Change(replace(self.table, room=replace(self.table.room, asleep=asleep))))
 
 
 def _wake_up(saved: Saved, house: House) -> Table:

@@ -36,12 +36,19 @@ class Tree:
     lobby: Lobby
 
     async def drain(self) -> None:
-        """Start no more hands, and wait for the open ones. A frozen hand is not waited for."""
+        """Start no more hands, wait for the open ones, and pass the tables to other nodes if any.
+
+        A frozen hand is not waited for.
+        """
         self.lobby.drain()
         while True:
             await trio.sleep(0.1)
             tables = [venue.table.table for venue in self.lobby.venues.values()]
-            if all(table.frozen or (table.draining and not table.round) for table in tables):
+            if self.lobby.has_heir():
+                self.lobby.hand_over()
+                if all(table.frozen for table in tables):
+                    return
+            elif all(table.frozen or (table.draining and not table.round) for table in tables):
                 return
 
 

@@ -5,49 +5,45 @@ from typing import Final
 
 import msgspec
 
-from poker.engine.table.entries import Sitting
+from poker.engine.table.entries import HandEnded, Sitting
 from poker.engine.table.room import Room
 from poker.engine.values import Millis, TableCode
-from poker.store import hand_writes
+from poker.store import hand_writes, ownership
 from poker.store.board_mirror import BoardMirror
 from poker.store.database import Database, Rejected, Row, Transaction, pack
+from poker.store.nodes import Nodes
 from poker.store.records import Record, Saved
 from poker.store.stats import Scores
 
-_NEW_COLUMNS: Final = ("code", "creator", "room", "created_ts", "updated_ts")
+_NEW_COLUMNS: Final = ("code", "creator", "room", "created_ts", "updated_ts", "node")
+_FENCED_COLUMNS: Final = ("id", "table_code", "node", "epoch", "ended_ts", "hand")
 _SITTING_COLUMNS: Final = ("table_code", *Sitting.__struct_fields__)
 _REPLACE_SITTING: Final = "ON CONFLICT (table_code, sitting) DO UPDATE SET " + ", ".join(
     f"{column} = excluded.{column}" for column in ("bought", "adjusted", "ended_ts", "cashed")
 )
-_ROOM: Final = msgspec.json.Decoder(Room)
 
 
 class SqlArchive:
     """See `poker.store.records.Archive` for what each call promises."""
 
-    def __init__(self, database: Database, mirror: BoardMirror | None = None) -> None:
+    def __init__(
+        self, database: Database, mirror: BoardMirror | None = None, nodes: Nodes | None = None
+    ) -> None:
         self._database = database
         self._mirror = mirror
+        self._nodes = nodes or Nodes(None, database)
 
     async def create(self, room: Room, now_ts: Millis) -> bool:
-        rows, tail = [_new_row(room, now_ts)], "ON CONFLICT DO NOTHING RETURNING code"
-        return bool(
-            await self._database.write(
-                lambda tx: tx.insert_many("tables", _NEW_COLUMNS, rows, tail)
-            )
-        )
+        node = self._nodes.url
+        return await self._database.write(lambda tx: insert_table(tx, room, now_ts, node))
 
     async def claim(self, code: TableCode) -> Saved | None:
-        sql = (
-            "UPDATE tables SET epoch = epoch + 1, claimed_seq = seq WHERE code = ?"
-            " RETURNING room, epoch, seq, version"
-        )
-        rows = await self._database.write(lambda tx: tx.execute(sql, [code]))
-        return Saved(_ROOM.decode(rows[0][0]), *rows[0][1:]) if rows else None
+        return await ownership.claim(self._database, self._nodes, code)
 
     async def write(self, batch: list[Record]) -> set[TableCode]:
+        write = partial(write_batch, batch, node=self._nodes.url)
         try:
-            fenced, scores = await self._database.write(partial(_write, batch), bulk=True)
+            fenced, scores = await self._database.write(write, bulk=True)
         except BaseException as error:
             if self._mirror and not isinstance(error, Rejected):
                 self._mirror.distrust()  # it may have committed, and a retry will change no score
@@ -68,23 +64,35 @@ class SqlArchive:
         def void(tx: Transaction) -> int:
             sql = (
                 "UPDATE hands SET status = 'voided', nonce = NULL, ended_ts = ?, void_reason = ?"
-                f" WHERE status = 'open' AND table_code NOT IN ({_codes(tx)}) RETURNING id"
+                f" WHERE status = 'open' AND table_code NOT IN ({_codes(tx)})"
+                " AND (SELECT node FROM tables WHERE code = table_code) = ? RETURNING id"
             )
             reason = "The server stopped before the hand was over."
-            return len(tx.execute(sql, [tx.now_ms(), reason, pack([code] for code in keep)]))
+            kept = pack([code] for code in keep)
+            return len(tx.execute(sql, [tx.now_ms(), reason, kept, self._nodes.url]))
 
         return await self._database.write(void, bulk=True)
 
 
-def _write(batch: list[Record], tx: Transaction) -> tuple[set[TableCode], list[Scores]]:
-    fresh, fenced = _sift(tx, batch)
+def insert_table(tx: Transaction, room: Room, now_ts: Millis, node: str | None = None) -> bool:
+    """False if the code is taken."""
+    rows, tail = [_new_row(room, now_ts, node)], "ON CONFLICT DO NOTHING RETURNING code"
+    return bool(tx.insert_many("tables", _NEW_COLUMNS, rows, tail))
+
+
+def write_batch(
+    batch: list[Record], tx: Transaction, node: str | None = None
+) -> tuple[set[TableCode], list[Scores]]:
+    """Returns the tables that `node` no longer owns, and the leaderboard scores that changed."""
+    fresh, stale, fenced = _sift(tx, batch, node)
+    _keep_for_audit(tx, stale, node or "")
     latest = {record.code: record for record in fresh}
     rooms = {record.code: record.room for record in fresh if record.room is not None}
     progress = ("epoch", "seq", "version", "updated_ts")
     rows = [(r.code, r.epoch, r.seq, r.version, r.ts) for r in latest.values()]
     tx.update_many("tables", ("code",), progress, [row for row in rows if row[0] not in rooms])
-    with_rooms = [(*row, _json(rooms[row[0]])) for row in rows if row[0] in rooms]
-    tx.update_many("tables", ("code",), (*progress, "room"), with_rooms)
+    with_rooms = [(*row, _json(rooms[row[0]]), node) for row in rows if row[0] in rooms]
+    tx.update_many("tables", ("code",), (*progress, "room", "node"), with_rooms)
 
     sittings = {
         (record.code, entry.sitting): (record.code, *msgspec.structs.astuple(entry))
@@ -96,8 +104,10 @@ def _write(batch: list[Record], tx: Transaction) -> tuple[set[TableCode], list[S
     return fenced, hand_writes.write(tx, fresh)
 
 
-def _sift(tx: Transaction, batch: list[Record]) -> tuple[list[Record], set[TableCode]]:
-    """The records still to store, and the tables that their writer no longer owns."""
+def _sift(
+    tx: Transaction, batch: list[Record], node: str | None
+) -> tuple[list[Record], list[Record], set[TableCode]]:
+    """The records still to store, those that came too late, and the tables that are lost."""
     # The lock holds off a claim, and a retry whose first attempt is still committing.
     lock = " ORDER BY code FOR UPDATE" if tx.dialect == "postgresql" else ""
     rows = tx.execute(
@@ -108,12 +118,12 @@ def _sift(tx: Transaction, batch: list[Record]) -> tuple[list[Record], set[Table
     stored = {code: seq for code, _, _, seq in rows}
     # A restored backup may lack a table that is being played at.
     unknown = {r.code: (r.room, r.ts) for r in batch if r.room and r.code not in stored}
-    recreated = [_new_row(room, ts) for room, ts in unknown.values()]
+    recreated = [_new_row(room, ts, node) for room, ts in unknown.values()]
     tx.insert_many("tables", _NEW_COLUMNS, recreated, "ON CONFLICT DO NOTHING")
     epochs |= dict.fromkeys(unknown, (0, 0))
     stored |= dict.fromkeys(unknown, 0)
 
-    fresh, fenced = [], set()
+    fresh, stale, fenced = [], [], set()
     for record in batch:
         if record.code not in epochs:
             continue
@@ -121,25 +131,41 @@ def _sift(tx: Transaction, batch: list[Record]) -> tuple[list[Record], set[Table
         if record.epoch < epoch:
             # What was stored before the table was last claimed is a repeat, and nobody's fault.
             if record.epoch < epoch - 1 or record.seq > claimed_seq:
+                stale.append(record)
                 fenced.add(record.code)
             continue
         fenced.discard(record.code)
         if record.seq > stored[record.code]:
             stored[record.code] = record.seq
             fresh.append(record)
-    return fresh, fenced
+    return fresh, stale, fenced
 
 
-def _new_row(room: Room, now_ts: Millis) -> Row:
-    return room.code, room.creator, _json(room), now_ts, now_ts
+def _keep_for_audit(tx: Transaction, stale: list[Record], node: str) -> None:
+    rows = [
+        (entry.start.hand_id, record.code, node, record.epoch, record.ts, _json(entry))
+        for record in stale
+        for entry in record.entries
+        if type(entry) is HandEnded
+    ]
+    if rows:
+        # An old journal also holds hands that were stored in good time.
+        sql = f"SELECT id FROM hands WHERE status = 'finished' AND id IN ({_codes(tx)})"
+        stored = {id for (id,) in tx.execute(sql, [pack(row[:1] for row in rows)])}
+        late = [row for row in rows if row[0] not in stored]
+        tx.insert_many("fenced_hands", _FENCED_COLUMNS, late, "ON CONFLICT DO NOTHING")
+
+
+def _new_row(room: Room, now_ts: Millis, node: str | None) -> Row:
+    return room.code, room.creator, _json(room), now_ts, now_ts, node
 
 
 def _codes(tx: Transaction) -> str:
     return tx.unpack({"code": "TEXT"})
 
 
-def _json(room: Room) -> str:
+def _json(value: Room | HandEnded) -> str:
     try:
-        return msgspec.json.encode(room).decode()
+        return msgspec.json.encode(value).decode()
     except UnicodeError:
         raise Rejected("A value cannot be stored (UnicodeError)") from None

@@ -44,7 +44,10 @@ class Archive(Protocol):
         """Store a new table at epoch 0 and seq 0. False if its code is taken."""
 
     async def claim(self, code: TableCode) -> Saved | None:
-        """Raise a table's epoch, and give it as last stored. None if there is no such table."""
+        """Raise a table's epoch, and give it as last stored. None if there is no such table.
+
+        Raises a `Refusal`, such as `Moved`, for a table that is not to be had here.
+        """
 
     async def write(self, batch: list[Record]) -> set[TableCode]:
         """Store records in order, in one transaction, or raise `Rejected` and store none.
@@ -57,4 +60,4 @@ class Archive(Protocol):
         """The stored epoch and seq of each of these tables."""
 
     async def void_open_hands(self, keep: list[TableCode]) -> int:
-        """Void every open hand but those at these tables, discard its nonce, and count them."""
+        """Void this node's open hands but for these tables', discard the nonces, and count."""

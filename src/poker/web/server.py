@@ -5,6 +5,7 @@ import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 
 import trio
 from quart import Blueprint
@@ -19,6 +20,7 @@ from poker.store.board_mirror import BoardMirror
 from poker.store.disk import Folder
 from poker.store.journal import Journal
 from poker.store.leaderboards import Leaderboards
+from poker.store.nodes import Standing
 from poker.web import history, standings
 from poker.web.app import create_app
 from poker.web.doorman import Doorman
@@ -38,6 +40,8 @@ class Server:
         """Stop once the open hands are over."""
 
         async def drain() -> None:
+            self.tree.lobby.drain()
+            await self.services.nodes.renew()  # so that the others take what is handed over
             await self.tree.drain()
             self.stopping.set()
 
@@ -49,10 +53,11 @@ async def open_server(settings: Settings, listening: socket.socket) -> AsyncIter
     """Serve on `listening` for the length of the block."""
     async with open_services(settings) as services:
         mirror = BoardMirror(services.database, services.redis) if services.redis else None
-        archive = SqlArchive(services.database, mirror)
+        archive = SqlArchive(services.database, mirror, services.nodes)
         journal = Journal(Folder(settings.data_dir / "journal"))
         async with open_tree(_house(settings), archive, journal) as tree:
             supervisor, clock = tree.supervisor, tree.house.clock
+            _join_the_nodes(services, tree)
             hall = Hall(supervisor, tree.lobby, tree.house, services.limits, settings.rate_limits)
             doorman = Doorman(services, hall)
             boards = Leaderboards(services.database, mirror)
@@ -69,6 +74,13 @@ async def open_server(settings: Settings, listening: socket.socket) -> AsyncIter
             finally:
                 doorman.hang_up()
                 http.hang_up()
+
+
+def _join_the_nodes(services: Services, tree: Tree) -> None:
+    nodes, lobby, supervisor = services.nodes, tree.lobby, tree.supervisor
+    lobby.max_tables, lobby.has_heir = services.settings.max_tables, lambda: bool(nodes.heir())
+    nodes.standing = lambda: Standing(lobby.draining, lobby.full, len(lobby.venues))
+    nodes.on_lapse = partial(supervisor.spawn, lobby.check_epochs)
 
 
 def _probes() -> Blueprint:

@@ -10,6 +10,7 @@ from poker.settings import Settings
 from poker.store.codes import Codes
 from poker.store.database import Database
 from poker.store.limits import RateLimits
+from poker.store.nodes import Nodes
 from poker.store.redis import Redis
 from poker.web.sessions import Sessions
 
@@ -22,11 +23,13 @@ class Services:
     limits: RateLimits
     codes: Codes
     sessions: Sessions
+    nodes: Nodes
 
     async def run(self) -> None:
-        """The background work, until cancelled: follow revocations, and watch Redis."""
+        """Until cancelled: renew the lease, follow revocations, watch Redis."""
         async with trio.open_nursery() as nursery:
-            nursery.start_soon(self.sessions.run)
+            nursery.start_soon(self.nodes.run)
+            nursery.start_soon(self.sessions.run, self.nodes.my_turn)
             if self.redis:
                 nursery.start_soon(self.redis.watch)
 
@@ -38,14 +41,17 @@ async def open_services(settings: Settings) -> AsyncIterator[Services]:
     PostgreSQL and Redis may be down: they are used from the moment that they answer.
     """
     database = Database(settings.database_url, settings.data_dir)
+    for_leases = Database(settings.database_url, settings.data_dir)
     redis = Redis(settings.redis_url) if settings.redis_url else None
     try:
         await database.open()
         limits = RateLimits(redis, enabled=settings.rate_limits)
-        yield Services(
-            settings, database, redis, limits, Codes(redis), Sessions(settings, database)
-        )
+        nodes = Nodes(settings.node_url, for_leases)
+        await nodes.renew()
+        sessions = Sessions(settings, database)
+        yield Services(settings, database, redis, limits, Codes(redis), sessions, nodes)
     finally:
+        for_leases.close()
         database.close()
         if redis:
             redis.close()

@@ -8,7 +8,7 @@ or revoked before the outage, the node would have heard.
 
 import logging
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from functools import partial
 from typing import NoReturn
@@ -185,7 +185,7 @@ class Sessions:
     async def unban(self, user_id: UserId) -> None:
         await self._database.write(lambda tx: accounts.set_banned(tx, user_id, None))
 
-    async def run(self) -> NoReturn:
+    async def run(self, my_turn: Callable[[str], Awaitable[bool]]) -> NoReturn:
         """Follow what other nodes do. Asking every second also keeps `database.problem` fresh."""
         tidy_at = trio.current_time() + 60
         while True:
@@ -193,7 +193,7 @@ class Sessions:
                 await self.catch_up()
                 if trio.current_time() >= tidy_at:
                     tidy_at += 3600
-                    await self._tidy()
+                    await self._tidy(await my_turn("sessions"))
             except Unavailable:
                 pass
             except Exception:
@@ -220,12 +220,13 @@ class Sessions:
             await self._database.write(partial(accounts.revoke, session_id=session_id))
             self._unsaved_logouts.discard(session_id)
 
-    async def _tidy(self) -> None:
+    async def _tidy(self, database_too: bool) -> None:
         horizon_s = self._clock() - MEMORY_S
         self._changes = {key: c for key, c in self._changes.items() if c.heard_s > horizon_s}
         self._renamed = {key: r for key, r in self._renamed.items() if r[1] > horizon_s}
-        lapsed_ts = self.now_ts() - (REFRESH_S + MEMORY_S) * 1000
-        await self._database.write(lambda tx: accounts.delete_sessions(tx, lapsed_ts), bulk=True)
+        if database_too:
+            old_ts = self.now_ts() - (REFRESH_S + MEMORY_S) * 1000
+            await self._database.write(lambda tx: accounts.delete_sessions(tx, old_ts), bulk=True)
 
     async def _user_of(self, session_id: str) -> User | None:
         """Refuses a session that has ended. None where the database cannot be asked."""
