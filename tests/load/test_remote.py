@@ -1,4 +1,5 @@
 import json
+import socket
 import threading
 from functools import partial
 
@@ -8,9 +9,11 @@ from trio_websocket import serve_websocket
 
 from poker.bots.builtin import caller
 from poker.engine.values import Refusal
+from poker.load import remote
 from poker.load.match import Match, MatchStopped, Outcome
 from poker.load.remote import attend
 from poker.load.remote_seat import RemoteSeat
+from poker.protocol.messages import RESTARTING
 from tests.bots.kit import poker
 from tests.kit.live import live_server
 from tests.kit.player import guest, http
@@ -82,26 +85,68 @@ async def test_a_bot_that_hangs_gives_up_its_seat(tmp_path, nursery):
         await ann.until(lambda: len(ann.table.seats) == 1)
 
 
-async def test_a_bot_follows_its_table_to_another_node(tmp_path, nursery, monkeypatch):
-    async with live_server(tmp_path) as (_, url):
+async def other_node(nursery, answers):
+    """A node that owns no table, and gives each join the next of these errors."""
 
-        async def elsewhere(request):
-            socket = await request.accept()
-            join = json.loads(await socket.get_message())
-            error = {"code": "moved", "message": "It is elsewhere."}
-            ack = {"type": "ack", "id": join["id"], "ok": False, "error": error}
-            await socket.send_message(json.dumps(ack | {"url": url.replace("http", "ws") + "/ws"}))
+    async def refuse(request):
+        connection = await request.accept()
+        join = json.loads(await connection.get_message())
+        code, url = answers.pop(0)
+        ack = {"type": "ack", "id": join["id"], "ok": False, "url": url}
+        await connection.send_message(json.dumps(ack | {"error": {"code": code, "message": "No."}}))
 
-        other = await nursery.start(partial(serve_websocket, elsewhere, "127.0.0.1", 0, None))
+    node = await nursery.start(partial(serve_websocket, refuse, "127.0.0.1", 0, None))
+    return f"http://127.0.0.1:{node.port}"
+
+
+@pytest.fixture
+def dead_node():
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        yield f"ws://127.0.0.1:{deaf.getsockname()[1]}/ws"
+
+
+async def test_a_bot_follows_its_table_between_nodes_and_keeps_its_seat(
+    tmp_path, nursery, monkeypatch, dead_node
+):
+    monkeypatch.setattr(remote, "_FIRST_CONTACT_SECONDS", 0)  # a takeover outlasts it
+    async with live_server(tmp_path) as (server, url):
+        owner = ("moved", url.replace("http", "ws") + "/ws")
+        answers = [("moved", dead_node), ("unavailable", None), owner, owner]
         signed_in = await http("POST", f"{url}/auth/guest", json={"displayName": "Bot"})
         monkeypatch.setenv("POKER_ACCESS_TOKEN", signed_in.json()["accessToken"])
         ann, code = await hosted(nursery, url)
-        seat, won, _ = seated(code, 2)
+        seat, won, told = seated(code, 2, stack_bb=50)
+
+        async def hang_up_in_mid_hand():
+            await ann.until(lambda: ann.mirror.prompt)
+            for child in list(server.tree.supervisor.children.values()):
+                if child.actor.kind == "connection" and child.actor.who.name == "Bot":
+                    child.actor.link.close(RESTARTING, "restarting")
+            await call_down(ann)
+
         async with trio.open_nursery() as playing:
-            playing.start_soon(call_down, ann)
-            await attend(seat, f"http://127.0.0.1:{other.port}")
+            playing.start_soon(hang_up_in_mid_hand)
+            await attend(seat, await other_node(nursery, answers))
             playing.cancel_scope.cancel()
-    assert len(won) == 2
+        await ann.until(lambda: len(ann.of("hand:result")) >= 2)
+    assert not answers and not ann.events("timedOut")
+    assert [words for words in told if "lost its connection" in words]
+    assert len(won) == 2 and ann.of("hand:result")[1]["stacks"][1]["stack"] == 500 + sum(won)
+
+
+async def test_a_bot_that_cannot_get_through_says_why(nursery, monkeypatch, dead_node):
+    monkeypatch.setenv("POKER_ACCESS_TOKEN", "any")
+    monkeypatch.setattr(remote, "RECONNECT_SECONDS", 0)
+    with pytest.raises(MatchStopped, match=f"cannot reach its table at {dead_node}: .*connect"):
+        await attend(seated("ABCDEF", 1)[0], await other_node(nursery, [("moved", dead_node)]))
+
+    async def ban(request):
+        await request.reject(403, body=b'{"error": {"message": "You are banned."}}')
+
+    node = await nursery.start(partial(serve_websocket, ban, "127.0.0.1", 0, None))
+    with pytest.raises(MatchStopped, match=r"not let in .* You are banned"):
+        await attend(seated("ABCDEF", 1)[0], f"http://127.0.0.1:{node.port}")
 
 
 async def test_the_command_plays_on_through_a_restart_of_the_server(tmp_path, nursery):

@@ -3,6 +3,7 @@
 import os
 import signal
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Final
 from urllib.parse import urlsplit
@@ -14,13 +15,15 @@ from trio_websocket import ConnectionClosed, ConnectionRejected, HandshakeError,
 
 from poker.engine.values import Chips, Refusal
 from poker.load.match import BIG_BLIND, Match, MatchStopped, Outcome, load_player, seed_globals
-from poker.load.remote_seat import Moved, RemoteSeat
+from poker.load.remote_seat import Moved, NotServed, RemoteSeat
 from poker.protocol.messages import SIGNED_OUT
 from poker.protocol.mirror import VersionGap
 
 RECONNECT_SECONDS: Final = 120  # long enough for a server to be restarted
 _MOST_MOVES: Final = 5
-_ENDINGS: Final = (Moved, Refusal, MatchStopped, ConnectionClosed, VersionGap, trio.TooSlowError)
+_FIRST_CONTACT_SECONDS: Final = 10
+_LOST: Final = (NotServed, ConnectionClosed, VersionGap, trio.TooSlowError)
+_ENDINGS: Final = (Moved, Refusal, MatchStopped, *_LOST)
 
 
 def play_remote(
@@ -79,12 +82,19 @@ async def attend(seat: RemoteSeat, origin: str) -> None:
     home = "ws" + origin.removeprefix("http") + "/ws"
     async with httpx.AsyncClient(base_url=origin, timeout=15) as http:
         token = _account_token() or await _sign_in(http, seat.name)
-        address, moves, pause, give_up = home, 0, 0.2, trio.current_time() + 10
+        address, moves, pause = home, 0, 0.2
+        lost_at, patience = trio.current_time(), _FIRST_CONTACT_SECONDS
         while True:
             syncs = seat.syncs
             trouble = await _connect(seat, address, token)
             if trouble is None:
                 return
+            if seat.syncs > syncs:
+                moves, pause, lost_at = 0, 0.2, trio.current_time()
+            # A server has answered, so the address is right. A dead node's table takes a while to
+            # find a new owner.
+            if isinstance(trouble, _ENDINGS):
+                patience = RECONNECT_SECONDS
             if isinstance(trouble, Moved) and moves < _MOST_MOVES:
                 address, moves = trouble.url, moves + 1
                 continue
@@ -95,14 +105,18 @@ async def attend(seat: RemoteSeat, origin: str) -> None:
                 raise MatchStopped(f"The server signed {seat.name} out.")
             if seat.syncs > syncs:
                 seat.tell(f"{seat.name} lost its connection, and is trying again.")
-                pause, give_up = 0.2, trio.current_time() + RECONNECT_SECONDS
-            if trio.current_time() > give_up:
-                raise MatchStopped(f"{seat.name} cannot reach its table at {address}: {trouble!r}")
-            if isinstance(trouble, ConnectionRejected) and trouble.status_code == 401:
+            if trio.current_time() > lost_at + patience:
+                raise MatchStopped(
+                    f"{seat.name} cannot reach its table at {address}: {_cause(trouble)}"
+                )
+            status = trouble.status_code if isinstance(trouble, ConnectionRejected) else None
+            if status == 403:
+                raise MatchStopped(f"{seat.name} is not let in at {address}: {_cause(trouble)}")
+            if status == 401:
                 token = await _refresh(http) or token
             await trio.sleep(pause)
             # The node that had the table may be gone for good, and the first address will know.
-            address, moves, pause = home, 0, min(pause * 2, 5)
+            address, moves, pause = home, 0, min(pause * 2, 2)
 
 
 async def _connect(seat: RemoteSeat, address: str, token: str) -> Exception | None:
@@ -124,6 +138,16 @@ async def _connect(seat: RemoteSeat, address: str, token: str) -> Exception | No
     except (HandshakeError, OSError) as error:
         return None if seat.done else trouble or error
     return trouble
+
+
+def _cause(trouble: Exception) -> str:
+    if isinstance(trouble, ConnectionRejected):
+        with suppress(msgspec.DecodeError, KeyError, TypeError):
+            return str(msgspec.json.decode(trouble.body or b"")["error"]["message"])
+        return f"it answers with HTTP status {trouble.status_code}."
+    if isinstance(trouble, ConnectionClosed):
+        return f"it closes the socket with code {trouble.reason.code}."
+    return str(trouble.__cause__ or trouble) or "it does not answer."
 
 
 def _account_token() -> str:

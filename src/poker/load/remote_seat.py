@@ -22,13 +22,20 @@ from poker.protocol.requests import ClientMessage, Ping
 from poker.protocol.views import TableView, You
 
 _SILENCE_SECONDS: Final = 20
-_PASSING: Final = {"rate_limited", "busy", "unavailable", "table_frozen", "internal_error"}
+_STALE: Final = {"stale_hand", "stale_turn", "seat_taken"}
+_PASSING: Final = {"rate_limited", "busy", "table_frozen"}
+# Another node, or this one after its restart, may do better.
+_NODE_TROUBLE: Final = {"unavailable", "draining", "not_at_table"}
 
 
 class Moved(Exception):
     def __init__(self, url: str) -> None:
         super().__init__(url)
         self.url = url
+
+
+class NotServed(Exception):
+    """This node cannot serve the table just now."""
 
 
 class RemoteSeat:
@@ -75,7 +82,7 @@ class RemoteSeat:
         await self._leave(socket)
 
     async def _leave(self, socket: WebSocketConnection) -> None:
-        with trio.move_on_after(2, shield=True), suppress(ConnectionClosed, Refusal):
+        with trio.move_on_after(2, shield=True), suppress(ConnectionClosed, NotServed, Refusal):
             if self._mirror.public:
                 await self._request(socket, commands.Leave(next(self._ids)))
 
@@ -142,20 +149,27 @@ class RemoteSeat:
         return None
 
     async def _request(self, socket: WebSocketConnection, request: ClientMessage) -> None:
-        """Send one request, and read on until its answer."""
+        """Send a request, and again each second while it is refused for a reason that passes."""
+        ack = await self._exchange(socket, request)
+        if ack.error and ack.error.code in _PASSING:
+            self.tell(f"{self.name} is waiting: {ack.error.message}")
+        while ack.error and ack.error.code in _PASSING:
+            await trio.sleep(1)
+            ack = await self._exchange(socket, request)
+        if ack.error is None or ack.error.code in _STALE:
+            return
+        if ack.url:
+            raise Moved(ack.url)
+        if ack.error.code in _NODE_TROUBLE:
+            raise NotServed(ack.error.message)
+        raise Refusal(ack.error.code, f"The server refused {self.name}: {ack.error.message}")
+
+    async def _exchange(self, socket: WebSocketConnection, request: ClientMessage) -> messages.Ack:
         await socket.send_message(msgspec.json.encode(request).decode())
         while True:
             ack = await self._receive(socket)
             if isinstance(ack, messages.Ack) and ack.id == request.id:
-                break
-        if ack.error is None or ack.error.code in ("stale_hand", "stale_turn", "seat_taken"):
-            return
-        if ack.url:
-            raise Moved(ack.url)
-        if ack.error.code not in _PASSING:
-            raise Refusal(ack.error.code, f"The server refused {self.name}: {ack.error.message}")
-        await trio.sleep(1)
-        await self._request(socket, request)
+                return ack
 
     async def _receive(self, socket: WebSocketConnection) -> messages.ServerMessage | None:
         """Take in one message. `trio.TooSlowError` and `VersionGap` call for a new connection."""
