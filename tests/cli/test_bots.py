@@ -40,6 +40,7 @@ def test_a_failed_match_leaves_an_earlier_record_alone(tmp_path):
     [
         ("bots caller", "2 to 9 players"),
         ("bots caller --url http://127.0.0.1:8000", "both --url and --table"),
+        ("bots mine.py caller", "as in mine.py:play"),
         ("equity AsKs AsQd", "As appears twice"),
         ("train --checkpoint pyproject.toml", "not a training checkpoint"),
     ],

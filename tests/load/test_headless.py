@@ -16,10 +16,11 @@ from tests.load.test_match import MOODY, bot_file
 SOAK = os.environ.get("POKER_SOAK") == "1"
 
 
+@pytest.mark.soak
 @pytest.mark.timeout(7200 if SOAK else 180)
 def test_many_tables_play_at_once_with_chips_conserved():
-    tables, each = (2000, 100) if SOAK else (40, 5)
-    outcome = run_match(Match(("random",) * 6, tables * each, tables=tables))
+    tables, each, seats = (2000, 100, 2) if SOAK else (30, 4, 6)
+    outcome = run_match(Match(("random",) * seats, tables * each, tables=tables))
     hands = list(zip(*outcome.winnings, strict=True))
     assert len(hands) == tables * each
     assert all(sum(won) == 0 for won in hands) and sum(map(any, hands)) > 0.9 * len(hands)

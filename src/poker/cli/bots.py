@@ -138,4 +138,4 @@ def _report(match: Match, outcome: Outcome, big_blind: Chips, seconds: float, js
     for name, (rate, ci95) in zip(match.players, rates, strict=True):
         table.add_row(name, f"{rate:+,.1f}", "unknown" if ci95 is None else f"± {ci95:,.1f}")
     out.print(table)
-    out.print(f"{hands:,} hands in {seconds:,.1f} s, seed {match.seed}.")
+    out.print(f"{hands:,} hand{'s' * (hands != 1)} in {seconds:,.1f} s, seed {match.seed}.")

@@ -133,6 +133,8 @@ def load_player(name: str) -> Bot:
         return bot
     if name.endswith(".npz"):
         return _house_with(Path(name))
+    if name.endswith(".py"):
+        raise Refusal("unknown_bot", f"Name the function as well, as in {name}:play.")
     file, _, function = name.rpartition(":")
     if not file or not function.isidentifier():
         raise Refusal(

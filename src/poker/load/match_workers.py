@@ -4,6 +4,7 @@ The hands are cut into lanes by their number alone, and each lane loads its bots
 number of processes changes nothing, even for a bot that remembers or uses `random`.
 """
 
+import gc
 import multiprocessing
 import os
 import shutil
@@ -126,6 +127,8 @@ def _work(
     sys.stdout = sys.stderr
     # The arrays here are too small for threads, whose spinning would slow the other workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # At the default threshold, 2,000 tables spend a quarter of their time in the collector.
+    gc.set_threshold(100_000)
     try:
         for lane in lanes:
             pipe.send({lane.start: play_lane(match, lane, folder / str(lane.start), pulse)})
