@@ -1,0 +1,69 @@
+"""`poker simulate`: the real actors under faults, replayed exactly from a seed."""
+
+from collections import Counter
+from typing import Annotated
+
+import typer
+from rich.progress import track
+from rich.table import Table
+
+from poker.cli.output import JsonFlag, err, fail, out, print_json
+from poker.load.simulation.world import Report, simulate
+
+
+def command(
+    seed: Annotated[int, typer.Option(min=0, help="The first seed.")] = 1,
+    seeds: Annotated[int, typer.Option(min=1, help="How many seeds to run, in order.")] = 1,
+    hands: Annotated[int, typer.Option(min=1, help="Hands under faults, for each seed.")] = 300,
+    trace: Annotated[
+        bool, typer.Option("--trace", help="Print every message and fault to standard error.")
+    ] = False,
+    json: JsonFlag = False,
+) -> None:
+    """Play on a mock clock through crashes, kills and outages, and check every promise.
+
+    It exits 1 if a seed breaks one. With --json it prints a line for each seed.
+
+    Example: poker simulate --seed 7 --seeds 20
+    """
+    numbers = range(seed, seed + seeds)
+    quiet = trace or json or not err.is_terminal
+    reports = []
+    for number in track(numbers, "Simulating", console=err, transient=True, disable=quiet):
+        reports.append(simulate(number, hands, _echo if trace else None))
+        if json:
+            print_json(reports[-1])
+    if not json:
+        _summarise(reports)
+    if failed := [report.seed for report in reports if report.failure]:
+        fail(
+            f"{len(failed)} of {seeds} seeds failed. "
+            f"To watch the first: poker simulate --seed {failed[0]} --hands {hands} --trace",
+            1,
+        )
+
+
+def _echo(line: str) -> None:
+    typer.echo(line, err=True)
+
+
+def _summarise(reports: list[Report]) -> None:
+    counts: Counter[str] = Counter()
+    for report in reports:
+        counts.update(report.counts)
+    crashes = [counts.pop(name) for name in list(counts) if name.startswith("crash at ")]
+    table = Table("What happened", "Times", box=None)
+    table.columns[1].justify = "right"
+    for name, times in sorted(counts.items()):
+        if not name.startswith("accepted "):
+            table.add_row(name, f"{times:,}")
+    table.add_row(f"actor crashed, at {len(crashes)} different awaits", f"{sum(crashes):,}")
+    out.print(table)
+    for report in reports:
+        if report.failure:
+            out.print(f"Seed {report.seed} broke {report.failure}", soft_wrap=True)
+    if len(reports) == 1:
+        out.print(f"Trace {reports[0].trace}", soft_wrap=True)
+    clean = sum(report.failure is None for report in reports)
+    played = sum(report.hands for report in reports)
+    out.print(f"{played:,} hands. Clean seeds: {clean:,} of {len(reports):,}.")
