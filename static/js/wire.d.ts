@@ -143,6 +143,7 @@ export interface AwardView {
   amount: number;
   handName?: string | null;
   best?: readonly string[];
+  rake?: number;
 }
 
 export interface HandView {
@@ -190,6 +191,8 @@ export interface Rules {
   spectators: boolean;
   ranked: boolean;
   sitAndGo: SitAndGo | null;
+  wallet: boolean;
+  rakePercent: number;
 }
 
 export interface LevelView {
@@ -419,6 +422,7 @@ export interface Result {
   shown: readonly ShownHand[];
   stacks: readonly SeatStack[];
   secondBoard?: readonly string[] | null;
+  rake?: number;
 }
 
 export interface Chance {
@@ -664,6 +668,8 @@ export interface CreateTableRequest {
   spectators?: boolean;
   ranked?: boolean;
   sitAndGo?: SitAndGo | null;
+  wallet?: boolean;
+  rakePercent?: number;
   id: number;
 }
 

@@ -108,6 +108,7 @@ class Result(Tagged, frozen=True, tag="hand:result"):
     shown: tuple[ShownHand, ...]
     stacks: tuple[SeatStack, ...]
     second_board: tuple[Card, ...] | None = None
+    rake: Chips = 0
 
 
 class Chance(View, frozen=True):

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from poker.engine import hand as reducer
 from poker.engine.hand_state import Player
 from poker.engine.ranking import describe, rank
-from poker.engine.table import tournament
+from poker.engine.table import rake, tournament
 from poker.engine.table.flow import VOTE_MS
 from poker.engine.table.ledger import ledger
 from poker.engine.table.reducer import may_watch
@@ -115,14 +115,15 @@ def result(table: Table, finished: Round) -> messages.Result:
         tuple([messages.ShownHand(seat, cards) for seat, cards in sorted(face_up.items())]),
         tuple([messages.SeatStack(seat.seat, seat.stack) for seat in table.room.seats]),
         finished.hand.second_board,
+        sum(rake.by_seat(finished).values()),
     )
 
 
 def awards(finished: Round) -> tuple[views.AwardView, ...]:
     hand, face_up = finished.hand, visible_cards(finished, None)
     viewed = []
-    for award in hand.awards:
-        view = views.AwardView(award.pot, award.run, award.seat, award.amount)
+    for award, raked in zip(hand.awards, rake.by_award(finished), strict=True):
+        view = views.AwardView(award.pot, award.run, award.seat, award.amount - raked, rake=raked)
         winner = hand.player(award.seat)
         if winner and winner.tabled:
             board = hand.second_board if award.run and hand.second_board else hand.board

@@ -5,7 +5,7 @@ from typing import Final, TypeAlias
 import msgspec
 
 from poker.engine.table.commands import Request, RequestId, TableRequest
-from poker.engine.table.rules import Rules
+from poker.engine.table.rules import ActionSeconds, Rules
 from poker.engine.values import Refusal
 
 MAX_MESSAGE_BYTES: Final = 4096
@@ -14,6 +14,7 @@ MAX_NESTING: Final = 8
 
 class CreateTable(Rules, frozen=True, kw_only=True, tag_field="type", tag="table:create"):
     id: RequestId
+    action_seconds: ActionSeconds = 30
 
     def rules(self) -> Rules:
         return Rules(**{name: getattr(self, name) for name in Rules.__struct_fields__})

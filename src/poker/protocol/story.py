@@ -14,7 +14,7 @@ from poker.engine import deck, hand_state
 from poker.engine import hand as reducer
 from poker.engine.hand_state import Award, Setup, Show, Shown
 from poker.engine.ranking import describe
-from poker.engine.table import dealer, state
+from poker.engine.table import dealer, rake, state
 from poker.engine.table.entries import HandStarted, Step
 from poker.engine.table.room import Room, Seat
 from poker.engine.table.rules import UNPACED
@@ -50,12 +50,13 @@ class Participant(Struct, frozen=True, rename="camel", gc=False):
     user_id: UserId
     name: str
     stack: Chips  # at the deal
-    won: Chips = 0
+    won: Chips = 0  # less the rake
     net: Chips = 0
     cards: tuple[Card | None, ...] = (None, None)
     showdown: bool = False
     tabled: bool = False
     hand_name: str | None = None  # of a hand that was tabled
+    rake: Chips = 0
 
 
 class Winner(Struct, frozen=True, rename="camel", gc=False):
@@ -81,7 +82,8 @@ class Summary(Struct, frozen=True, kw_only=True, rename="camel", gc=False):
     big_blind: Chips
     players: tuple[Participant, ...]  # clockwise from the left of the button
     your_seat: SeatIndex | None
-    pot: Chips = 0
+    pot: Chips = 0  # the rake included
+    rake: Chips = 0
     winners: tuple[Winner, ...] = ()
     board: tuple[Card, ...] = ()
     second_board: tuple[Card, ...] | None = None
@@ -94,7 +96,7 @@ class Story(Struct, frozen=True, gc=False):
     summary: Summary
     setup: Setup
     events: tuple[hand_state.Event, ...]
-    awards: tuple[Award, ...]
+    awards: tuple[Award, ...]  # less the rake
 
 
 class Frame(Struct, frozen=True, rename="camel", gc=False):
@@ -117,14 +119,18 @@ def story(stored: StoredHand, reader: UserId) -> Story:
     final, outline = moments[-1][0], _outline(stored, reader)
     hand, visible = final.hand, visible_cards(final, reader, in_record=True)
     contested = sum([not player.folded for player in hand.players]) > 1
+    rakes = rake.by_seat(final)
+    pairs = zip(hand.awards, rake.by_award(final), strict=True)
+    paid = tuple([replace(award, amount=award.amount - raked) for award, raked in pairs])
     players = []
     for entrant, player in zip(outline.players, hand.players, strict=True):
         cards = visible.get(player.seat, entrant.cards)
         players.append(
             replace(
                 entrant,
-                won=sum([award.amount for award in hand.awards if award.seat == player.seat]),
-                net=player.stack - entrant.stack,
+                won=sum([award.amount for award in paid if award.seat == player.seat]),
+                net=player.stack - entrant.stack - rakes.get(player.seat, 0),
+                rake=rakes.get(player.seat, 0),
                 cards=cards,
                 showdown=contested and not player.folded,
                 tabled=player.tabled,
@@ -145,7 +151,8 @@ def story(stored: StoredHand, reader: UserId) -> Story:
     told = replace(
         outline,
         players=tuple(players),
-        pot=sum([winner.amount for winner in winners]),
+        pot=sum([award.amount for award in hand.awards]),
+        rake=sum(rakes.values()),
         winners=tuple(sorted(winners, key=lambda winner: -winner.amount)),
         board=hand.board,
         second_board=hand.second_board,
@@ -153,7 +160,7 @@ def story(stored: StoredHand, reader: UserId) -> Story:
     )
     events = [e.shown if type(e) is state.ShownLater else e for _, some in moments for e in some]
     of_the_hand = tuple([event for event in events if isinstance(event, hand_state.Event)])
-    return Story(told, hand.setup, of_the_hand, hand.awards)
+    return Story(told, hand.setup, of_the_hand, paid)
 
 
 def frames(stored: StoredHand, reader: UserId) -> list[Frame]:
@@ -223,11 +230,11 @@ def _moments(stored: StoredHand) -> Iterator[tuple[Round, tuple[state.Event, ...
 def _table_showing(current: Round) -> Table:
     """A table with only this hand's players at it, whose `net` is then for this hand."""
     start = current.start
+    rakes = rake.by_seat(current) if current.over else {}
+    stacks = [player.stack - rakes.get(player.seat, 0) for player in current.hand.players]
     seats = [
-        Seat(e.seat, e.user_id, e.name, e.sitting, start.started_ts, p.stack, stack, ready=True)
-        for e, p, stack in zip(
-            start.entrants, current.hand.players, start.setup.stacks, strict=True
-        )
+        Seat(e.seat, e.user_id, e.name, e.sitting, start.started_ts, stack, before, ready=True)
+        for e, stack, before in zip(start.entrants, stacks, start.setup.stacks, strict=True)
     ]
     seats.sort(key=lambda seat: seat.seat)
     room = Room(

@@ -49,9 +49,10 @@ class AwardView(View, frozen=True):
     pot: int  # 0 is the main pot
     run: int  # 1 is a second board
     seat: SeatIndex
-    amount: Chips
+    amount: Chips  # what is paid, after any rake
     hand_name: str | None = None
     best: tuple[Card, ...] = ()  # the winning five
+    rake: Chips = 0
 
 
 class ClockView(View, frozen=True):

@@ -28,7 +28,7 @@ from poker.store.records import Record
 _HAND_AT_DEAL: Final = ("id", "table_code", "number", "started_ts", "start")
 _HAND_AT_END: Final = (
     *("status", "nonce", "void_reason", "ended_ts", "ranked"),
-    *("seed", "board", "second_board", "pot"),
+    *("seed", "board", "second_board", "pot", "rake"),
 )
 _PLAYER_AT_DEAL: Final = ("hand_id", "seat", "user_id", "stack")
 _PLAYER_AT_END: Final = (
@@ -96,7 +96,8 @@ def _end_hands(
             *_hand(code, hand.start),
             *("finished", None, None, ts, hand.start.hand_id in ranked, hand.seed.hex()),
             *(_text(hand.board), hand.second_board and _text(hand.second_board)),
-            sum([outcome.won for outcome in hand.outcomes]),
+            sum([outcome.won + outcome.rake for outcome in hand.outcomes]),
+            sum([outcome.rake for outcome in hand.outcomes]),
         )
         for code, ts, hand in ended
     ]

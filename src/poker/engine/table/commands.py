@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 from poker.engine.deck import SealedDeck
 from poker.engine.hand_state import Action
 from poker.engine.table.rules import MAX_CHIPS, ActionSeconds, Amount, Ante, BankSeconds
-from poker.engine.values import UserId
+from poker.engine.values import Chips, Millis, UserId
 
 SAFE_INTEGER = 2**53 - 1
 RequestId = Annotated[int, Meta(ge=-SAFE_INTEGER, le=SAFE_INTEGER)]
@@ -174,6 +174,14 @@ TableRequest: TypeAlias = (
 )
 
 
+class Debit(Struct, frozen=True, gc=False):
+    """The cashier's word that a `Sit` or a `Rebuy` has been paid for. No socket can send one."""
+
+    user_id: UserId
+    amount: Chips
+    total: Chips  # all that this person has been debited for this table, `amount` included
+
+
 class Wake(Struct, frozen=True, gc=False):
     """The table's wait is over. Where that may start a hand, `spare` becomes the next deck."""
 
@@ -214,4 +222,19 @@ class Evict(Struct, frozen=True, gc=False):
     user_id: UserId
 
 
-Order: TypeAlias = Wake | Disconnect | Drain | Hold | Close | Void | Freeze | Evict
+class Lapse(Struct, frozen=True, gc=False):
+    """Refund a person's debits that never arrived, up to this `Debit.total`."""
+
+    user_id: UserId
+    total: Chips
+
+
+class Reclaim(Struct, frozen=True, gc=False):
+    """Stand up everyone whose wallet chips have lain idle since this moment."""
+
+    idle_before_ts: Millis
+
+
+Order: TypeAlias = (
+    Wake | Disconnect | Drain | Hold | Close | Void | Freeze | Evict | Lapse | Reclaim
+)

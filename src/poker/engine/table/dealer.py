@@ -9,6 +9,7 @@ from poker.engine import layout
 from poker.engine.deck import DealtDeck
 from poker.engine.hand_state import Act, Command, Deal, Event, Gather, Reveal, RunTwice, Settle
 from poker.engine.ranking import strength
+from poker.engine.table import rake
 from poker.engine.table.entries import HandEnded, HandStarted, Outcome, Step
 from poker.engine.table.state import Round
 from poker.engine.values import Card
@@ -56,10 +57,10 @@ def ending(current: Round) -> HandEnded:
     """The record of a settled hand."""
     hand = current.hand
     contested = sum(not player.folded for player in hand.players) > 1
-    outcomes = []
+    outcomes, rakes = [], rake.by_seat(current)
     for player, before in zip(hand.players, hand.setup.stacks, strict=True):
         won = sum(award.amount for award in hand.awards if award.seat == player.seat)
-        best = None
+        best, raked = None, rakes.get(player.seat, 0)
         if player.tabled:
             boards = (hand.board, hand.second_board or hand.board)
             best = max(strength(player.cards + board) for board in boards)
@@ -67,11 +68,12 @@ def ending(current: Round) -> HandEnded:
             Outcome(
                 cards=player.cards,
                 exposed=player.exposed,
-                stack=player.stack,
+                stack=player.stack - raked,
                 wagered=before + won - player.stack,
-                won=won,
+                won=won - raked,
                 showdown=contested and not player.folded,
                 strength=best,
+                rake=raked,
             )
         )
     seed = current.deck.sealed.seed

@@ -39,9 +39,10 @@ class Outcome(Struct, frozen=True, array_like=True, gc=False):
     exposed: tuple[bool, bool]
     stack: Chips  # after the payout
     wagered: Chips  # not counting an uncalled bet
-    won: Chips
+    won: Chips  # less the rake
     showdown: bool  # reached it, whether the hand was then tabled or mucked
     strength: int | None  # of a hand that was tabled
+    rake: Chips = 0
 
     def __repr__(self) -> str:
         return "Outcome(...)"

@@ -17,7 +17,7 @@ from poker.engine.seating import Candidate, Positions, Stakes, arrange
 from poker.engine.table import dealer, seats, tournament
 from poker.engine.table.commands import Move, VoteTwice
 from poker.engine.table.draft import Draft
-from poker.engine.table.entries import Entrant, HandStarted, HandVoided, Step, Stepped
+from poker.engine.table.entries import Entrant, HandEnded, HandStarted, HandVoided, Step, Stepped
 from poker.engine.table.room import Seat
 from poker.engine.table.state import Round, Started, Table, TimedOut, Wait
 from poker.engine.values import Millis, Refusal, UserId
@@ -248,6 +248,8 @@ def _pay_out(draft: Draft, finished: Round) -> None:
 
     room = draft.room
     draft.set_room(seats=tuple(map(paid, room.seats)), open_hand=None, turns=draft.table.turn)
+    if room.rules.wallet:
+        _book(draft, ended)
     draft.set(alert=None)
     draft.entries.append(ended)
     if room.tournament:
@@ -259,6 +261,13 @@ def _pay_out(draft: Draft, finished: Round) -> None:
         draft.set(wait=Wait("tidy", draft.now))
     else:
         _wait_ceremony(draft)
+
+
+def _book(draft: Draft, ended: HandEnded) -> None:
+    room, played = draft.room, {entrant.user_id for entrant in ended.start.entrants}
+    backers = [replace(b, active_ts=draft.now) if b.user_id in played else b for b in room.backers]
+    raked = room.raked + sum([outcome.rake for outcome in ended.outcomes])
+    draft.set_room(backers=tuple(backers), raked=raked)
 
 
 def _end_game(draft: Draft) -> None:

@@ -17,6 +17,10 @@ def handle(draft: Draft, who: Person, request: commands.HostRequest) -> None:
     if not draft.room.hosted_by(who.id):
         raise Refusal("not_host", "Only the host can do that.")
     match request:
+        case commands.Correct() if draft.room.rules.wallet:
+            raise Refusal("not_allowed", "Stacks cannot be corrected at a wallet table.")
+        case commands.AddBot() if draft.room.rules.wallet:
+            raise Refusal("not_allowed", "Bots have no wallet, and cannot sit at this table.")
         case commands.Configure():
             _configure(draft, request)
         case commands.Approve():

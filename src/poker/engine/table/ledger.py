@@ -1,9 +1,13 @@
 """Who brought what and who has what. The nets always sum to zero."""
 
+from typing import Final
+
 from msgspec import Struct
 
 from poker.engine.table.room import Departed, Room
 from poker.engine.values import Chips, UserId
+
+RAKE_ID: Final = "rake"  # stands in a ledger where an account's id would
 
 
 class LedgerRow(Struct, frozen=True, rename="camel", gc=False):
@@ -17,7 +21,7 @@ class LedgerRow(Struct, frozen=True, rename="camel", gc=False):
 
 
 def ledger(room: Room) -> tuple[LedgerRow, ...]:
-    """A row a person, the biggest winner first, as of the last finished hand."""
+    """A row a person, the biggest winner first, and any rake last; as of the last finished hand."""
     past = {row.user_id: row for row in room.departed}
     stacks = {seat.user_id: seat.stack for seat in room.seats}
     for seat in room.seats:
@@ -36,10 +40,14 @@ def ledger(room: Room) -> tuple[LedgerRow, ...]:
         rows.append(
             LedgerRow(row.user_id, row.name, row.bought, row.adjusted, row.cashed, stack, net)
         )
-    return tuple(sorted(rows, key=lambda row: -row.net))
+    rows.sort(key=lambda row: -row.net)
+    if room.raked:
+        rows.append(LedgerRow(RAKE_ID, "Rake", 0, 0, room.raked, 0, room.raked))
+    return tuple(rows)
 
 
 def imbalance(room: Room) -> Chips:
     """Chips made, or lost if negative. Anything but zero is a bug."""
     seated = sum([seat.stack - seat.bought - seat.adjusted for seat in room.seats])
-    return seated + sum([row.cashed - row.bought - row.adjusted for row in room.departed])
+    departed = sum([row.cashed - row.bought - row.adjusted for row in room.departed])
+    return seated + departed + room.raked

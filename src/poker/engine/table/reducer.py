@@ -6,10 +6,12 @@ mistake. Time and decks are passed in, and nothing is sent or stored: the table 
 
 from typing import Final
 
+from msgspec.structs import replace
+
 from poker.engine import deck
 from poker.engine.hand import BrokenInvariant
 from poker.engine.hand import check_invariants as check_hand
-from poker.engine.table import commands, dealer, extras, flow, hosting, seats, tournament
+from poker.engine.table import backing, commands, dealer, extras, flow, hosting, seats, tournament
 from poker.engine.table.draft import Draft
 from poker.engine.table.entries import HandStarted, Step
 from poker.engine.table.ledger import imbalance
@@ -21,8 +23,31 @@ MAX_SPECTATORS: Final = 1000  # sockets at one table whose people have no seat
 RECONNECT_GRACE_MS: Final = 30_000
 
 
-def request(table: Table, who: Person, asked: commands.TableRequest, now: Millis) -> Change:
+def request(
+    table: Table,
+    who: Person,
+    asked: commands.TableRequest,
+    now: Millis,
+    debit: commands.Debit | None = None,
+) -> Change:
+    """A request that comes with a `debit` and is refused still gives a change: the refund."""
     draft = Draft(table, now)
+    if debit is None:
+        return _request(draft, table, who, asked, paid=False)
+    if not backing.take(draft, debit):
+        raise Refusal("debit_lapsed", "That took too long, and your chips went back. Try again.")
+    taken = draft.table
+    try:
+        return _request(draft, table, who, asked, paid=True)
+    except Refusal as refusal:
+        refund = Draft(taken, now)
+        refund.quiet = True
+        return replace(_finish(refund, table), refusal=Refusal(refusal.code, refusal.message))
+
+
+def _request(
+    draft: Draft, table: Table, who: Person, asked: commands.TableRequest, paid: bool
+) -> Change:
     if not isinstance(asked, commands.Leave):
         check_admission(table, who.id)
     if table.frozen and not isinstance(asked, _WHILE_FROZEN):
@@ -39,10 +64,12 @@ def request(table: Table, who: Person, asked: commands.TableRequest, now: Millis
         case commands.Leave() | commands.Stand():
             _leave(draft, who.id, still_watching=isinstance(asked, commands.Stand))
         case commands.Sit():
+            backing.require_payment(table.room, paid)
             seats.ask_to_sit(draft, who, asked.seat, asked.buy_in)
         case commands.Ready():
             seats.set_ready(draft, who.id, asked.ready, asked.post)
         case commands.Rebuy():
+            backing.require_payment(table.room, paid)
             seats.ask_to_rebuy(draft, who.id, asked.amount)
         case commands.Straddle():
             seats.set_straddle(draft, who.id, asked.straddle)
@@ -81,6 +108,10 @@ def order(table: Table, ordered: commands.Order, now: Millis) -> Change:
             _freeze(draft, ordered.frozen)
         case commands.Evict():
             hosting.remove(draft, ordered.user_id)
+        case commands.Lapse():
+            backing.lapse(draft, ordered.user_id, ordered.total)
+        case commands.Reclaim():
+            backing.reclaim(draft, ordered.idle_before_ts)
     return _finish(draft, table)
 
 
@@ -136,6 +167,8 @@ def _arrive(draft: Draft, user_id: UserId) -> None:
     crowded = len(table.present) >= MAX_SPECTATORS
     if crowded and seat is None and not table.room.hosted_by(user_id):
         raise Refusal("too_many_spectators", f"{MAX_SPECTATORS} are already watching.")
+    if table.room.hostless and user_id == table.room.host:
+        draft.set_room(hostless=False)
     if not is_bot(user_id):
         draft.set(present=(*table.present, user_id))
     draft.quiet = seat is None or is_bot(user_id) or seat.leaving or user_id in table.present
@@ -182,8 +215,12 @@ def _freeze(draft: Draft, frozen: bool) -> None:
 
 def _finish(draft: Draft, before: Table) -> Change:
     if draft.table.round is None and not draft.table.frozen:
+        if draft.room.closed and draft.room.rules.wallet:
+            backing.clear(draft)
         tournament.start_if_full(draft)
         flow.schedule(draft)
+    if before.room.asleep and draft.room is not before.room:
+        draft.set_room(asleep=False)  # it was about to retire, and now has something to recover
     _check_invariants(draft.table, before)
     return draft.finish()
 
@@ -196,6 +233,8 @@ def _check_invariants(table: Table, before: Table) -> None:
         return
     if imbalance(room) or any(seat.stack < 0 for seat in room.seats):
         raise BrokenInvariant("The stacks do not add up to what was bought.")
+    if room.rules.wallet:
+        backing.check(before.room, room)
     if current is not None:
         setup = current.hand.setup
         stacks = {seat.seat: seat.stack for seat in room.seats}

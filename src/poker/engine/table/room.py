@@ -64,6 +64,14 @@ class Petition(Struct, frozen=True, rename="camel", gc=False):
     amount: Chips
 
 
+class Backer(Struct, frozen=True, gc=False):
+    """Someone whose balance has been debited for this table."""
+
+    user_id: UserId
+    taken: Chips  # the sum of the debits that the table has dealt with
+    active_ts: Millis  # when they last bought chips or finished a hand
+
+
 class Tournament(Struct, frozen=True, gc=False):
     level: int
     level_ends_ts: Millis
@@ -92,6 +100,10 @@ class Room(Struct, frozen=True, omit_defaults=True, gc=False):
     closed: bool = False  # by the operator, for good
     tournament: Tournament | None = None
     asleep: bool = False  # retired in good order: nothing happened after this was stored
+    correspondence: bool = False  # played by links: never loaded as a live table
+    hostless: bool = False  # the host left with no heir, so the next to sit is the host
+    backers: tuple[Backer, ...] = ()  # at a wallet table
+    raked: Chips = 0  # in all
 
     def seat_of(self, user_id: UserId | None) -> Seat | None:
         for seat in self.seats:

@@ -8,6 +8,8 @@ from poker.engine.values import Chips, Millis, Refusal
 
 # A full table of these, rebought thousands of times, is still exact in JavaScript.
 MAX_CHIPS: Final = 1_000_000_000
+MAX_TURN_SECONDS: Final = 30 * 24 * 3600  # by correspondence; a live table takes `ActionSeconds`
+MAX_RAKE_PERCENT: Final = 50
 
 Amount = Annotated[int, Meta(ge=1, le=MAX_CHIPS)]
 Ante = Annotated[int, Meta(ge=0, le=MAX_CHIPS)]
@@ -26,7 +28,7 @@ class Rules(Struct, frozen=True, kw_only=True, rename="camel", gc=False):
     min_buy_in: Amount
     max_buy_in: Amount
     seats: Annotated[int, Meta(ge=2, le=9)] = 9
-    action_seconds: ActionSeconds = 30
+    action_seconds: Annotated[int, Meta(ge=1, le=MAX_TURN_SECONDS)] = 30
     fairness: Literal["sealed", "open"] = "sealed"
     ante: Ante = 0
     big_blind_ante: bool = False  # the big blind alone pays `ante`
@@ -38,6 +40,8 @@ class Rules(Struct, frozen=True, kw_only=True, rename="camel", gc=False):
     spectators: bool = True
     ranked: bool = True
     sit_and_go: SitAndGo | None = None
+    wallet: bool = False  # every chip comes from a player's balance, and goes back to one
+    rake_percent: Annotated[int, Meta(ge=0, le=MAX_RAKE_PERCENT)] = 0  # the operator's choice
 
 
 def check_rules(rules: Rules) -> None:
@@ -46,6 +50,8 @@ def check_rules(rules: Rules) -> None:
         raise Refusal("bad_settings", "The small blind cannot be more than the big blind.")
     if rules.min_buy_in > rules.max_buy_in:
         raise Refusal("bad_settings", "The smallest buy-in cannot be more than the largest.")
+    if rules.wallet and rules.sit_and_go:
+        raise Refusal("bad_settings", "A sit-and-go cannot be played for wallet chips.")
     most = rules.sit_and_go.stack if rules.sit_and_go else rules.max_buy_in
     if most < rules.big_blind:
         raise Refusal(

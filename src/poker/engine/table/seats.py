@@ -40,6 +40,8 @@ def sit(draft: Draft, who: Person, index: SeatIndex, buy_in: Chips, bot: str | N
     drop_petition(draft, who.id)
     draft.entries.append(_sitting(seat))
     draft.tell("sat", f"{who.name} sits down with {chips(buy_in)}.")
+    if room.hostless and not bot:
+        _make_host(draft, seat)
 
 
 def set_ready(draft: Draft, user_id: UserId, ready: bool, post: bool) -> None:
@@ -118,6 +120,10 @@ def pass_on_hosting(draft: Draft) -> None:
     room, present = draft.room, draft.table.present
     heirs = [seat for seat in room.seats if seat.user_id != room.host and not seat.bot]
     if not heirs:
+        draft.set_room(hostless=True)
+        for petition in () if room.cohosts else room.petitions:
+            drop_petition(draft, petition.user_id)
+            draft.tell("declined", "The host has left. Take a seat to host.", petition.user_id)
         return
     heir = min(
         heirs,
@@ -128,8 +134,12 @@ def pass_on_hosting(draft: Draft) -> None:
             s.sitting,
         ),
     )
-    cohosts = tuple(cohost for cohost in room.cohosts if cohost != heir.user_id)
-    draft.set_room(host=heir.user_id, cohosts=cohosts)
+    _make_host(draft, heir)
+
+
+def _make_host(draft: Draft, heir: Seat) -> None:
+    cohosts = tuple(cohost for cohost in draft.room.cohosts if cohost != heir.user_id)
+    draft.set_room(host=heir.user_id, cohosts=cohosts, hostless=False)
     draft.tell("host", f"{heir.name} is now the host.")
     draft.quiet = False
 
@@ -243,7 +253,7 @@ def rebuy_room(table: Table, seat: Seat) -> Chips:
 def _petition(draft: Draft, petition: Petition) -> bool:
     """Queue this for the host, if the table asks for that."""
     room = draft.room
-    if not room.rules.approval or room.hosted_by(petition.user_id):
+    if not room.rules.approval or room.hostless or room.hosted_by(petition.user_id):
         return False
     drop_petition(draft, petition.user_id)
     if len(draft.room.petitions) >= MAX_PETITIONS:

@@ -10,7 +10,7 @@ from poker.engine.hand_state import Hand, Player
 from poker.engine.table.entries import Entry, HandStarted, Step
 from poker.engine.table.room import Room, Seat
 from poker.engine.table.rules import Pacing
-from poker.engine.values import Card, HandId, Millis, SeatIndex, UserId
+from poker.engine.values import Card, HandId, Millis, Refusal, SeatIndex, UserId
 
 
 class Round(Struct, frozen=True, gc=False):
@@ -123,6 +123,7 @@ class Change(Struct, frozen=True, gc=False):
     table: Table
     events: tuple[Event, ...] = ()
     entries: tuple[Entry, ...] = ()
+    refusal: Refusal | None = None  # of a request that was paid for: the change is its refund
 
     def __repr__(self) -> str:
         return "Change(...)"
