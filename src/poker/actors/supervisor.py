@@ -10,7 +10,9 @@ import traceback
 from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from contextvars import ContextVar
 from pathlib import PurePath
+from types import FrameType
 from typing import Any, ClassVar, Final, Literal, TypeVarTuple
 
 import trio
@@ -66,6 +68,15 @@ class Actor:
         """The actor will never run again."""
 
 
+# For the log. Errands and threads inherit it from the actor that began them.
+current_actor: Final[ContextVar[Actor | None]] = ContextVar("actor", default=None)
+
+
+def place_of(frame: FrameType, line: int) -> str:
+    """A point in the code, and nothing of the values there."""
+    return f"{PurePath(frame.f_code.co_filename).name}:{line} in {frame.f_code.co_name}"
+
+
 class Incident(Struct, frozen=True):
     """An error is only ever kept as its type and place, because its text might hold a secret."""
 
@@ -81,6 +92,7 @@ class Child:
 
     __slots__ = (
         "actor",
+        "born_at",
         "crashes",
         "last_crash",
         "restarts",
@@ -93,7 +105,7 @@ class Child:
     def __init__(self, actor: Actor) -> None:
         self.actor = actor
         self.state: Literal["running", "restarting", "quarantined", "stopping"] = "running"
-        self.started_at = trio.current_time()
+        self.born_at = self.started_at = trio.current_time()
         self.restarts = 0
         self.crashes: tuple[float, ...] = ()  # recent, and charged to the budget
         self.last_crash: Incident | None = None
@@ -104,6 +116,7 @@ class Child:
 class Supervisor:
     def __init__(self, nursery: trio.Nursery) -> None:
         self.children: dict[str, Child] = {}
+        self.kinds: dict[str, dict[str, Child]] = {}  # the same, so that counting scans nothing
         self.incidents: deque[Incident] = deque(maxlen=200)
         self.crashes = 0
         self._nursery = nursery
@@ -149,18 +162,26 @@ class Supervisor:
 
     def stop(self, name: str) -> None:
         """Cancel an actor for good. Its name is free at once."""
-        if child := self.children.pop(name, None):
+        if child := self.children.get(name):
+            self._disown(child)
             child.state = "stopping"
             child.scope.cancel()
 
     def _adopt(self, actor: Actor) -> Child:
         assert actor.name not in self.children, f"{actor.name} is already running"
         child = self.children[actor.name] = Child(actor)
+        self.kinds.setdefault(actor.kind, {})[actor.name] = child
         return child
+
+    def _disown(self, child: Child) -> None:
+        actor = child.actor
+        if self.children.get(actor.name) is child:
+            del self.children[actor.name], self.kinds[actor.kind][actor.name]
 
     async def _supervise(self, child: Child) -> None:
         child.task = trio.lowlevel.current_task()
         actor = child.actor
+        current_actor.set(actor)
         try:
             while child.state != "stopping":
                 quarantined, crashed = child.state == "quarantined", False
@@ -175,11 +196,12 @@ class Supervisor:
                 if finished or not actor.policy.restart or not await self._revive(child, crashed):
                     return
         finally:
-            if self.children.get(actor.name) is child:
-                del self.children[actor.name]
-            if actor.mailbox is not None:
-                actor.mailbox.close()
-            actor.stopped()
+            self._disown(child)
+            try:
+                actor.stopped()  # first, so that it can still take what is in its mailbox
+            finally:
+                if actor.mailbox is not None:
+                    actor.mailbox.close()
 
     async def _revive(self, child: Child, crashed: bool) -> bool:
         """Get a child ready to run again. False if it was stopped meanwhile."""
@@ -212,10 +234,7 @@ class Supervisor:
     def _note_crash(self, name: str, error: BaseException) -> Incident:
         while isinstance(error, BaseExceptionGroup):
             error = error.exceptions[0]
-        places = [
-            f"{PurePath(frame.f_code.co_filename).name}:{line} in {frame.f_code.co_name}"
-            for frame, line in traceback.walk_tb(error.__traceback__)
-        ]
+        places = [place_of(*step) for step in traceback.walk_tb(error.__traceback__)]
         place = places[-1] if places else None
         crash = Incident(trio.current_time(), name, "crashed", type(error).__name__, place)
         self.incidents.append(crash)
