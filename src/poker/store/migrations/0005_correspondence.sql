@@ -4,7 +4,7 @@ CREATE TABLE correspondence_games (
     invite       TEXT NOT NULL UNIQUE,
     version      BIGINT NOT NULL,
     next_hand_id TEXT NOT NULL,
-    next_nonce   TEXT NOT NULL,
+    next_nonce   TEXT,  -- NULL once discarded, as in a backup
     deadline_ts  BIGINT  -- NULL while nobody is on the clock
 );
 CREATE INDEX correspondence_by_deadline ON correspondence_games (deadline_ts, table_code)

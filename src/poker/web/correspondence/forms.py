@@ -1,0 +1,95 @@
+"""Reads what is sent to a correspondence game, as a browser, `curl` or a program sends it."""
+
+import codecs
+import math
+import re
+from collections.abc import Mapping
+from typing import Annotated, Final
+
+from msgspec import Meta, Struct
+from quart import request
+
+from poker.actors.post_office import SeatRequest
+from poker.engine.hand_state import Action
+from poker.engine.table import commands
+from poker.engine.table.rules import MAX_TURN_SECONDS, Amount, Rules
+from poker.engine.values import Refusal
+from poker.web.requests import read_body
+
+_MOVES: Final[dict[str, Action]] = {
+    "fold": "fold",
+    "check": "check",
+    "call": "call",
+    "raise": "raise",
+    "bet": "raise",
+}
+_SEAT_REQUESTS: Final[dict[str, SeatRequest]] = {
+    "sitOut": commands.Ready(0, False),
+    # Waiting for the big blind to come round could take weeks.
+    "sitIn": commands.Ready(0, True, post=True),
+    "leave": commands.Stand(0),
+}
+_WHOLE_NUMBER: Final = re.compile(r"[0-9]{1,15}|[0-9]{1,3}([, ][0-9]{3}){1,4}")
+
+
+class NewGame(Struct, frozen=True, rename="camel"):
+    seats: Annotated[int, Meta(ge=2, le=9)]
+    small_blind: Amount
+    big_blind: Amount
+    buy_in: Amount
+    turn_hours: Annotated[float, Meta(gt=0, le=MAX_TURN_SECONDS // 3600)]
+
+    def rules(self) -> Rules:
+        return Rules(
+            small_blind=self.small_blind,
+            big_blind=self.big_blind,
+            min_buy_in=self.buy_in,
+            max_buy_in=self.buy_in,
+            seats=self.seats,
+            action_seconds=max(1, math.floor(self.turn_hours * 3600 + 0.5)),
+            ranked=False,  # its players have no account
+        )
+
+
+async def read_fields() -> dict[str, str]:
+    """A form, or a JSON object in its place."""
+    body = await request.get_data(cache=True, as_text=False, parse_form_data=False)
+    if body.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{"):
+        given = await read_body(dict[str, str | int | None])
+    else:
+        given = (await request.form).to_dict()
+    return {name: str(value).strip() for name, value in given.items() if value is not None}
+
+
+def ticket(fields: Mapping[str, str]) -> str | None:
+    given = fields.get("ticket")
+    if given and not re.fullmatch("[0-9a-f]{32}", given):
+        raise Refusal("bad_request", "`ticket` must be 32 random hex digits, or left out.")
+    return given
+
+
+def wants_new_address(fields: Mapping[str, str]) -> bool:
+    return fields.get("action", "").lower() == "replace"
+
+
+def seat_request(fields: Mapping[str, str]) -> SeatRequest:
+    word = fields.get("action", "").lower()
+    for name, asked in _SEAT_REQUESTS.items():
+        if word == name.lower():
+            return asked
+    if word not in _MOVES:
+        known = ", ".join([*_MOVES, *_SEAT_REQUESTS, "replace"])
+        raise Refusal("bad_request", f"`action` must be one of: {known}.")
+    if not (fields.get("handId") and fields.get("turn")):
+        raise Refusal("bad_request", "A move needs the `handId` and `turn` that your page gives.")
+    action, to = _MOVES[word], None
+    if action == "raise":
+        to = _number(fields.get("to", ""), "Say how much: `to` is your total, in whole chips.")
+    turn = _number(fields["turn"], "`turn` must be the number that your page gives.")
+    return commands.Move(0, fields["handId"], turn, action, to)
+
+
+def _number(typed: str, otherwise: str) -> int:
+    if not _WHOLE_NUMBER.fullmatch(typed):
+        raise Refusal("bad_request", otherwise)
+    return int(re.sub("[, ]", "", typed))

@@ -1,0 +1,232 @@
+"""The routes of correspondence games. Only creating one needs an account."""
+
+from functools import partial
+from typing import Final
+
+import msgspec
+import trio
+from quart import Blueprint, Response, request
+
+from poker.actors.connection import NEW_TABLES
+from poker.actors.post_office import PostOffice
+from poker.engine.values import Refusal, UserId
+from poker.protocol import story
+from poker.protocol.proof import verify
+from poker.protocol.story import StoredHand
+from poker.protocol.text import clean_name
+from poker.store import correspondence as store
+from poker.store import history
+from poker.store.database import Unavailable
+from poker.store.limits import Limit, RateLimited
+from poker.web.correspondence import forms
+from poker.web.correspondence.letter import recount, stage_of, write_letter
+from poker.web.correspondence.replies import reply, see_other, wanted
+from poker.web.pages import send_static
+from poker.web.requests import (
+    HttpRefusal,
+    current_services,
+    current_user,
+    json_response,
+    own_origin,
+    read_body,
+    request_address,
+)
+
+INVITES: Final = "/correspondence/invite/"
+SEATS: Final = "/correspondence/seat/"
+LISTED_GAMES: Final = 50
+PAGE_HANDS: Final = 20
+VISITS: Final = Limit("correspondence", 600, 60, "Too many requests from here.")
+
+_LAST_NUMBER: Final = 2**53
+_CONFLICTS: Final = {
+    *("stale_hand", "stale_turn", "not_your_turn", "not_in_hand", "not_seated"),
+    *("game_started", "game_over", "name_taken", "table_full", "hand_voided"),
+}
+_OUTAGE: Final = (
+    "The server's storage is not answering. Try again shortly: "
+    "a form that is sent twice acts only once."
+)
+
+
+def blueprints(office: PostOffice) -> list[Blueprint]:
+    creator = Blueprint("correspondence", __name__)
+    creator.add_url_rule("/correspondence", "page", partial(send_static, "correspondence.html"))
+    creator.add_url_rule("/correspondence", "create", partial(_create, office), methods=["POST"])
+    creator.add_url_rule("/correspondence/games", "games", _games)
+
+    links = Blueprint("correspondence_links", __name__)
+    links.add_url_rule(INVITES + "<invite>", "invitation", partial(_invitation, office))
+    links.add_url_rule(INVITES + "<invite>", "join", partial(_join, office), methods=["POST"])
+    seat = SEATS + "<secret>"
+    links.add_url_rule(seat, "seat", partial(_seat, office))
+    links.add_url_rule(seat, "act", partial(_act, office), methods=["POST"])
+    links.add_url_rule(seat + "/hands", "hands", partial(_hands, office))
+    links.add_url_rule(seat + "/hands/<int:number>", "hand", partial(_hand, office))
+    links.add_url_rule(seat + "/hands/<int:number>/proof", "proof", partial(_proof, office))
+    links.before_request(_count_visit)
+    links.after_request(_hide_from_crawlers)
+    links.register_error_handler(Refusal, _explain)
+    links.register_error_handler(Unavailable, _explain)
+    return [creator, links]
+
+
+async def _create(office: PostOffice) -> Response:
+    creator = await current_user()
+    if not creator.profile_complete:
+        raise HttpRefusal(403, "profile_incomplete", "Choose a display name first.")
+    rules = (await read_body(forms.NewGame)).rules()
+    await current_services().limits.spend(NEW_TABLES, request_address())
+    code, invite = await office.create(rules, creator.user_id)
+    return json_response({"code": code, "inviteUrl": _invite_url(invite)})
+
+
+async def _games() -> Response:
+    creator = (await current_user()).user_id
+    await _count_visit()
+    rooms = await current_services().database.read(
+        lambda tx: store.created_by(tx, creator, LISTED_GAMES)
+    )
+    games = [
+        {
+            "code": room.code,
+            "inviteUrl": _invite_url(invite),
+            "rules": room.rules,
+            "names": [seat.name for seat in room.seats],
+            "stage": stage_of(room, dealing=room.open_hand is not None),
+            "hands": room.hands,
+            "updatedTs": updated_ts,
+        }
+        for room, invite, updated_ts in rooms
+    ]
+    return json_response({"games": games})
+
+
+async def _invitation(office: PostOffice, invite: str, problem: Refusal | None = None) -> Response:
+    room = await office.invitation(invite)
+    game = {
+        "code": room.code,
+        "rules": room.rules,
+        "names": [seat.name for seat in room.seats],
+        "freeSeats": room.rules.seats - len(room.seats) if room.paused else 0,
+    }
+    return reply(
+        "invite",
+        game,
+        _status(problem) if problem else 200,
+        game=game,
+        path=INVITES + invite,
+        ticket=office.new_ticket(),
+        problem=problem,
+    )
+
+
+async def _join(office: PostOffice, invite: str) -> Response:
+    try:
+        fields = await forms.read_fields()
+        name, ticket = clean_name(fields.get("name", "")), forms.ticket(fields)
+        return see_other(SEATS + await office.join(invite, name, ticket or office.new_ticket()))
+    except Refusal as refusal:
+        if wanted() == "json":
+            raise
+        return await _invitation(office, invite, refusal)
+
+
+async def _seat(office: PostOffice, secret: str, problem: Refusal | None = None) -> Response:
+    sight = await office.look(secret)
+    letter = await write_letter(sight, _invite_url(sight.invite), current_services().database)
+    return reply(
+        "seat",
+        letter,
+        _status(problem) if problem else 200,
+        letter=letter,
+        path=SEATS + secret,
+        ticket=office.new_ticket(),
+        problem=problem,
+        replaced="new" in request.args,
+    )
+
+
+async def _act(office: PostOffice, secret: str) -> Response:
+    try:
+        fields = await forms.read_fields()
+        if forms.wants_new_address(fields):
+            new = await office.replace_address(secret, forms.ticket(fields) or office.new_ticket())
+            return see_other(SEATS + new + ("?new" if wanted() == "html" else ""))
+        await office.ask(secret, forms.seat_request(fields))
+    except Refusal as refusal:
+        if wanted() == "json":
+            raise
+        return await _seat(office, secret, refusal)
+    # A browser is redirected, so that reloading its page sends nothing again.
+    return see_other(SEATS + secret) if wanted() == "html" else await _seat(office, secret)
+
+
+async def _hands(office: PostOffice, secret: str) -> Response:
+    player = await office.correspondent(secret)
+    before = min(max(request.args.get("before", _LAST_NUMBER, type=int), 0), _LAST_NUMBER)
+    stored = await current_services().database.read(
+        lambda tx: history.table_hands(tx, player.table_code, "before", before, PAGE_HANDS + 1)
+    )
+    hands = []
+    for hand in stored[:PAGE_HANDS]:
+        await trio.lowlevel.checkpoint()
+        hands.append(story.summary(hand, player.user_id))
+    page = {"hands": hands, "nextBefore": hands[-1].number if len(stored) > PAGE_HANDS else None}
+    return reply("hands", page, page=page, code=player.table_code, path=SEATS + secret)
+
+
+async def _hand(office: PostOffice, secret: str, number: int) -> Response:
+    stored, reader = await _finished_hand(office, secret, number)
+    summary, lines = recount(stored, reader)
+    verdict = verify(story.proof(stored, reader)) if stored.status == "finished" else None
+    more = {"lines": lines, "deckCommit": stored.start.commit, "checks": verdict}
+    hand = msgspec.to_builtins(summary) | more
+    return reply("hand", hand, summary=summary, code=stored.table, path=SEATS + secret, more=more)
+
+
+async def _proof(office: PostOffice, secret: str, number: int) -> Response:
+    stored, reader = await _finished_hand(office, secret, number)
+    if stored.status == "voided":
+        raise Refusal("hand_voided", "That hand was voided, so its deck stays sealed.")
+    response = json_response(story.proof(stored, reader))
+    name = f"{stored.table}-{number}-proof.json"
+    response.headers["Content-Disposition"] = f'attachment; filename="{name}"'
+    return response
+
+
+async def _finished_hand(office: PostOffice, secret: str, number: int) -> tuple[StoredHand, UserId]:
+    player, after = await office.correspondent(secret), min(number, _LAST_NUMBER) - 1
+    found = await current_services().database.read(
+        lambda tx: history.table_hands(tx, player.table_code, "after", after, 1)
+    )
+    if not found or found[0].start.number != number:
+        raise Refusal("not_found", "This game has no finished hand with that number.")
+    return found[0], player.user_id
+
+
+async def _count_visit() -> None:
+    await current_services().limits.spend(VISITS, request_address())
+
+
+async def _hide_from_crawlers(response: Response) -> Response:
+    response.headers["X-Robots-Tag"] = "noindex, nofollow"
+    return response
+
+
+async def _explain(error: Exception) -> Response:
+    refusal = error if isinstance(error, Refusal) else Refusal("unavailable", _OUTAGE)
+    body = {"error": {"code": refusal.code, "message": refusal.message}}
+    response = reply("problem", body, _status(refusal), problem=refusal)
+    if isinstance(error, RateLimited | Unavailable):
+        response.headers["Retry-After"] = str(getattr(error, "retry_after_s", 2))
+    return response
+
+
+def _status(refusal: Refusal) -> int:
+    others = {"not_found": 404, "rate_limited": 429, "unavailable": 503}
+    return 409 if refusal.code in _CONFLICTS else others.get(refusal.code, 400)
+
+
+def _invite_url(invite: str) -> str:
+    return own_origin() + INVITES + invite
