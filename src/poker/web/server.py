@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from functools import partial
 
 import trio
-from quart import Blueprint
 
 from poker.actors.connection import Hall
 from poker.actors.house import House
+from poker.actors.post_office import Deadlines, PostOffice
 from poker.actors.tree import Tree, open_tree
 from poker.engine.table.rules import UNPACED, Pacing
 from poker.settings import Settings
@@ -23,9 +23,12 @@ from poker.store.leaderboards import Leaderboards
 from poker.store.nodes import Standing
 from poker.web import history, standings
 from poker.web.app import create_app
+from poker.web.correspondence import routes as correspondence
 from poker.web.doorman import Doorman
 from poker.web.http import Http
 from poker.web.listener import Listener
+from poker.web.ops import routes as ops_routes
+from poker.web.ops.monitor import Monitor
 from poker.web.services import Services, open_services
 
 
@@ -34,6 +37,7 @@ class Server:
     services: Services
     tree: Tree
     listener: Listener
+    ops: Monitor
     stopping: trio.Event  # set to ask whoever opened the server to close it
 
     def drain(self) -> None:
@@ -61,16 +65,26 @@ async def open_server(settings: Settings, listening: socket.socket) -> AsyncIter
             hall = Hall(supervisor, tree.lobby, tree.house, services.limits, settings.rate_limits)
             doorman = Doorman(services, hall)
             boards = Leaderboards(services.database, mirror)
-            routes = [history.blueprint(tree.writer), standings.blueprint(tree.writer, boards)]
-            http = Http(create_app(services, [*routes, _probes()]))
+            ops = Monitor(services, tree, drain=lambda: server.drain())
+            office = PostOffice(services.database, tree.house)
+            routes = [
+                history.blueprint(tree.writer),
+                standings.blueprint(tree.writer, boards),
+                ops_routes.blueprint(ops),
+                *correspondence.blueprints(office),
+            ]
+            http = Http(create_app(services, routes))
             listener = Listener(listening, settings, supervisor, doorman, http)
-            supervisor.start(listener)
+            server = Server(services, tree, listener, ops, trio.Event())
+            deadlines = Deadlines(office, partial(services.nodes.my_turn, "correspondence"))
+            for actor in ops, deadlines, listener:
+                supervisor.start(actor)
             supervisor.spawn(services.run)
             supervisor.spawn(clock.follow_the_wall)
             if mirror:
                 supervisor.spawn(mirror.keep_whole)
             try:
-                yield Server(services, tree, listener, trio.Event())
+                yield server
             finally:
                 doorman.hang_up()
                 http.hang_up()
@@ -81,16 +95,6 @@ def _join_the_nodes(services: Services, tree: Tree) -> None:
     lobby.max_tables, lobby.has_heir = services.settings.max_tables, lambda: bool(nodes.heir())
     nodes.standing = lambda: Standing(lobby.draining, lobby.full, len(lobby.venues))
     nodes.on_lapse = partial(supervisor.spawn, lobby.check_epochs)
-
-
-def _probes() -> Blueprint:
-    probes = Blueprint("probes", __name__)
-
-    @probes.get("/health")
-    async def health() -> dict[str, str]:
-        return {"status": "ok"}
-
-    return probes
 
 
 def _house(settings: Settings) -> House:
