@@ -58,6 +58,10 @@ def _copy(store: Path, file: Path) -> None:
             closing(sqlite3.connect(draft)) as copy,
         ):
             live.backup(copy)  # in one step, from one snapshot, which holds no writer up
+            known = "SELECT 1 FROM sqlite_master WHERE name = 'correspondence_games'"
+            if copy.execute(known).fetchall():
+                with copy:  # players may have seen these decks by the time that it is restored
+                    copy.execute("UPDATE correspondence_games SET next_nonce = NULL")
             copy.execute("PRAGMA journal_mode = DELETE")
             (verdict,) = copy.execute("PRAGMA quick_check(1)").fetchone()
         if verdict != "ok":
