@@ -21,9 +21,12 @@ def server(tmp_path):
 
 
 @pytest.fixture
-def visitors(browser):
+def visitors(browser, request, tmp_path):
     """Any uncaught error, policy violation or missing file in their pages fails the test."""
-    people = Visitors(browser)
+    people, failures = Visitors(browser), request.session.testsfailed
     yield people
+    if request.session.testsfailed > failures:
+        people.photograph(tmp_path)
+        print(f"Each page as it was left: {tmp_path}")
     people.close()
     assert people.faults == []

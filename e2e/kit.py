@@ -1,10 +1,10 @@
 """People in real browsers, for tests that read like an evening at the table."""
 
 import shutil
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.services import missing
 
@@ -59,6 +59,11 @@ class Visitors:
         assert signed_in.ok, signed_in.text()
         return page
 
+    def photograph(self, folder):
+        for number, page in enumerate(page for each in self._contexts for page in each.pages):
+            with suppress(Error):
+                page.screenshot(path=folder / f"page-{number}.png", timeout=5000)
+
     def close(self):
         while self._contexts:
             self._contexts.pop().close()
@@ -76,13 +81,14 @@ def button(scope, name):
     return scope.get_by_role("button", name=name, exact=True)
 
 
-def serious_violations(page):
+def serious_violations(page, only=None):
     """What axe finds on the page as it stands, as lines of text."""
     if not AXE.exists():
         missing("axe-core", "npm ci")
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE.read_text())
-    found = page.evaluate("axe.run({resultTypes: ['violations']}).then((r) => r.violations)")
+    options = {"resultTypes": ["violations"]} | ({"runOnly": [only]} if only else {})
+    found = page.evaluate("(options) => axe.run(options).then((r) => r.violations)", options)
     return [
         f"{rule['id']}: {node['html'][:120]}: {node['failureSummary']}"
         for rule in found

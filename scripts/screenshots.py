@@ -28,7 +28,7 @@ def photograph(page, scene):
         page.set_viewport_size({"width": width, "height": height})
         for theme in THEMES:
             page.emulate_media(color_scheme=theme)
-            page.wait_for_selector(f"html[data-theme={theme}]")
+            page.wait_for_selector(f"html[data-theme={theme}]", state="attached")
             page.screenshot(path=FOLDER / f"{scene}-{width}x{height}-{theme}.png")
         faults += [f"{scene} at {width}: {fault}" for fault in sideways_scrollers(page)]
     return faults

@@ -17,7 +17,8 @@ async function checkFile() {
   const proof = saved?.proof ?? saved;
   if (typeof proof?.deckCommit !== "string") throw new Error(`${file.name} is not a proof. Save one from a hand’s page.`);
   if (proof.version !== 1) throw new Error(`${file.name} is in a format that this page does not know.`);
-  fill(byId("verdict"), h("p", { class: "hint clip" }, file.name), checkList(verifyProof(proof)));
+  const fingerprint = h("p", { class: "hint" }, "The deck’s fingerprint: ", h("code", { class: "fingerprint" }, proof.deckCommit.slice(0, 64)));
+  fill(byId("verdict"), h("p", { class: "hint clip" }, file.name), checkList(verifyProof(proof)), fingerprint);
 }
 
 input.addEventListener("change", attempt(byId("problem"), checkFile));

@@ -38,6 +38,11 @@ export async function enter() {
   return user;
 }
 
+/** Buttons arrive disabled, or on a slow network a tap before the script had loaded would be lost. */
+export function wakeControls() {
+  for (const button of byId("main").querySelectorAll("button")) button.disabled = false;
+}
+
 /** @param {string} name */
 export function avatar(name) {
   const letters = [...name];

@@ -5,7 +5,7 @@ import { attempt } from "../forms.js";
 import { icon } from "../icons.js";
 import { links } from "../links.js";
 import { api, ApiError } from "../session.js";
-import { emptyPanel, enter, pausedBanner, show } from "./frame.js";
+import { emptyPanel, enter, pausedBanner, show, wakeControls } from "./frame.js";
 import { openCreateTable, playAgainstBots } from "./new-table.js";
 
 /** @import { Listing } from "./records.js" */
@@ -56,5 +56,6 @@ byId("create").addEventListener("click", openCreateTable);
 byId("bots").addEventListener("click", attempt(byId("bots-problem"), playAgainstBots));
 byId("join").addEventListener("submit", attempt(byId("join-problem"), join));
 await enter();
+wakeControls();
 void show(byId("tables"), yourTables);
 addEventListener("pageshow", ({ persisted }) => persisted && show(byId("tables"), yourTables));

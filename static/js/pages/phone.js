@@ -45,7 +45,7 @@ export async function redeemCode({ phone, adding }, code) {
 
 /** @param {{ adding: boolean, primary: boolean }} options */
 export function phoneForm({ adding, primary }) {
-  const input = h("input", { type: "tel", autocomplete: "tel", enterkeyhint: "send", placeholder: "+1 415 555 0123", required: true });
+  const input = h("input", { type: "tel", autocomplete: "tel", enterkeyhint: "send", placeholder: "+1 415 555…", required: true });
   const problem = problemLine();
   async function send() {
     await requestCode({ phone: input.value, adding });

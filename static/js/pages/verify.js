@@ -1,7 +1,7 @@
 import { byId, fill, h } from "../dom.js";
 import { attempt } from "../forms.js";
 import { isStatic, links, nextPage } from "../links.js";
-import { drawTop } from "./frame.js";
+import { drawTop, wakeControls } from "./frame.js";
 import { DEMO_CODE, pending, redeemCode, requestCode, waysToSignIn } from "./phone.js";
 
 /** @param {import("./phone.js").Pending} request */
@@ -23,10 +23,13 @@ function askForCode(request) {
   }
 
   form.addEventListener("submit", attempt(problem, redeem));
-  code.addEventListener("input", () => code.value.match(/\p{Nd}/gu)?.length === 6 && form.requestSubmit());
+  const sendIfWhole = () => code.value.match(/\p{Nd}/gu)?.length === 6 && form.requestSubmit();
+  code.addEventListener("input", sendIfWhole);
   byId("again").addEventListener("click", attempt(problem, () => requestCode(request).then(() => saySent("a new code"))));
   byId("back", HTMLAnchorElement).href = (request.adding ? links.profile : links.home)(nextPage());
   void saySent("a code");
+  wakeControls();
+  sendIfWhole(); // a phone may fill it in before this script has arrived
 }
 
 drawTop();
