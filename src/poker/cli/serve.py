@@ -7,6 +7,7 @@ import signal
 import socket
 import sys
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Final
 
@@ -14,15 +15,23 @@ import psutil
 import trio
 import typer
 
+from poker.actors.supervisor import Actor
+from poker.cli.logs import Lines, open_log
 from poker.cli.output import fail, out
-from poker.settings import Settings, SettingsError, load_settings
+from poker.cli.running import Running, leave_note
+from poker.engine.values import HandId
+from poker.settings import Settings, SettingsError, load_settings, read_source, secret_path
 from poker.store.database import NewerDatabase, Unavailable
 from poker.store.folder_lock import FolderInUse, lock_folder
 from poker.store.journal import NewerJournal
 from poker.web.listener import listen
+from poker.web.ops.census import code_of
 from poker.web.server import Server, open_server
 
 STOP_DEADLINE_S: Final = 8
+
+_EVERYWHERE: Final = ("0.0.0.0", "::")
+_TOKEN: Final = "POKER_OPERATOR_TOKEN"
 
 
 def command(
@@ -34,12 +43,15 @@ def command(
 
     Example: poker serve --host 0.0.0.0
     """
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
     _raise_open_file_limit()
     try:
         settings = load_settings(os.environ, data)
-        with lock_folder(settings.data_dir), _listen(host, port) as listening:
-            trio.run(_serve, settings, listening)
+        with (
+            open_log(json=settings.production) as lines,
+            lock_folder(settings.data_dir),
+            _listen(host, port) as listening,
+        ):
+            trio.run(_serve, settings, listening, lines)
     except (SettingsError, FolderInUse, NewerDatabase, NewerJournal, Unavailable) as error:
         fail(str(error))
     except OSError as error:
@@ -54,7 +66,7 @@ def _listen(host: str, port: int) -> socket.socket:
         fail(f"Cannot listen on {host}, port {port}: {reason}. Choose another --host or --port.")
 
 
-async def _serve(settings: Settings, listening: socket.socket) -> None:
+async def _serve(settings: Settings, listening: socket.socket, lines: Lines) -> None:
     with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM, signal.SIGUSR1) as signals:
         async with open_server(settings, listening) as server:
 
@@ -63,23 +75,44 @@ async def _serve(settings: Settings, listening: socket.socket) -> None:
                     server.drain() if number == signal.SIGUSR1 else server.stopping.set()
 
             server.tree.supervisor.spawn(obey)
-            _announce(server, *listening.getsockname()[:2])
-            await server.stopping.wait()
+            lines.hand_of = partial(_hand_of, server)
+            host, port = listening.getsockname()[:2]
+            paths = os.path.abspath(settings.data_dir), os.path.abspath(".env")
+            with leave_note(Running(_local_url(host, port), *paths)):
+                _announce(settings, lines, host, port)
+                await server.stopping.wait()
             # Whatever hangs from here on, the journal already has all that was acknowledged.
             signal.alarm(STOP_DEADLINE_S)
 
 
-def _announce(server: Server, host: str, port: int) -> None:
-    everywhere = host in ("0.0.0.0", "::")
-    shown = "127.0.0.1" if everywhere else f"[{host}]" if ":" in host else host
-    lines = [f"Open http://{shown}:{port} to play."]
-    if everywhere:
+def _hand_of(server: Server, actor: Actor) -> HandId | None:
+    venue = server.tree.lobby.venues.get(code_of(actor) or "")
+    return venue.table.table.room.open_hand if venue else None
+
+
+def _local_url(host: str, port: int) -> str:
+    shown = "127.0.0.1" if host in _EVERYWHERE else f"[{host}]" if ":" in host else host
+    return f"http://{shown}:{port}"
+
+
+def _announce(settings: Settings, log: Lines, host: str, port: int) -> None:
+    url = _local_url(host, port)
+    lines = [f"Open {url} to play."]
+    if settings.production:
+        if not settings.operator_token:
+            lines.append(f"{_TOKEN} is not set, so /ops and /metrics are shut.")
+        record = logging.LogRecord(__name__, logging.INFO, "", 0, " ".join(lines), None, None)
+        return print(log.format(record), flush=True)
+    if host in _EVERYWHERE:
         lines += [f"Friends on your network open http://{own}:{port}" for own in _own_addresses()]
     elif host in ("127.0.0.1", "::1"):
         lines.append(
             "To let in friends on your network: `make run HOST=0.0.0.0`, "
             "or `poker serve --host 0.0.0.0`."
         )
+    kept = not read_source(os.environ).text(_TOKEN)
+    token = f"the token in {secret_path(settings.data_dir, _TOKEN)}" if kept else _TOKEN
+    lines.append(f"To check its health: `poker top`, or {url}/ops with {token}")
     out.print("\n".join(lines), soft_wrap=True)
     sys.stdout.flush()
 

@@ -108,7 +108,8 @@ def actor_problems(tree: Tree, patrol: Patrol) -> Iterator[Problem]:
             named.add(incident.name)
             if incident.what == "crashed":
                 text = f"{incident.name} crashed with {_error(incident)}."
-                problem = Problem("warning", "crash", text, incident.name)
+                alive = incident.name in tree.supervisor.children
+                problem = Problem("warning", "crash", text, incident.name if alive else None)
                 sorts.setdefault("crashing", []).append(problem)
     for at, name in tree.house.tally.last_slow_clients:
         if now - at < RECENT_S:

@@ -1,5 +1,6 @@
 """The figures of the whole process, sampled each second and kept for ten minutes."""
 
+import secrets
 import time
 from collections import deque
 from collections.abc import Sequence
@@ -23,6 +24,7 @@ PLOTTED_S: Final = 300
 class Figures(Struct, frozen=True, rename="camel"):
     """What `GET /ops/process` answers."""
 
+    instance: str  # new at each start, when the totals begin again
     uptime_seconds: float
     cpu_seconds: float
     gc_seconds: float
@@ -85,6 +87,7 @@ class Vitals:
         self.points: deque[Point] = deque(maxlen=PLOTTED_S)
         self._services = services
         self._tree = tree
+        self._instance = secrets.token_hex(8)
         self._process = psutil.Process()
         self._samples = deque([self._sample()], maxlen=KEPT_S + 1)
         self._started_at = trio.current_time()
@@ -113,6 +116,7 @@ class Vitals:
         latencies = [new - old for new, old in zip(last.latencies, first.latencies, strict=True)]
         lags_s = sorted(lag_s for sample in window for lag_s in sample.lags_s) or [0.0]
         return Figures(
+            instance=self._instance,
             uptime_seconds=round(trio.current_time() - self._started_at, 1),
             cpu_seconds=time.process_time(),
             gc_seconds=self.loop.gc_s,
