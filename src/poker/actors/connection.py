@@ -11,6 +11,7 @@ from typing import Final, Protocol
 from msgspec.structs import replace
 
 from poker.actors.allowance import Allowance
+from poker.actors.cashier import Cashier
 from poker.actors.feed import Outbox
 from poker.actors.house import House
 from poker.actors.lobby import Lobby
@@ -21,6 +22,7 @@ from poker.actors.visit import Address, Visit
 from poker.bots.builtin import BUILT_IN
 from poker.engine.table import commands
 from poker.engine.table.room import Person
+from poker.engine.table.rules import Rules
 from poker.engine.values import Refusal
 from poker.protocol import messages, requests
 from poker.protocol.codes import read_code
@@ -33,6 +35,7 @@ MESSAGE_BURST: Final = 200  # as many again are refused, and then the socket is 
 CHATS_PER_SECOND: Final = 0.5
 CHAT_BURST: Final = 8
 NEW_TABLES: Final = Limit("new-table", 100, 3600, "Too many new tables from this address.")
+DEBITS: Final = Limit("debit", 120, 600, "Too many buy-ins. Wait a while.")
 
 _numbers: Final = count(1)
 
@@ -53,10 +56,21 @@ class Hall:
     house: House
     limits: RateLimits
     limited: bool = True
+    cashier: Cashier | None = None  # on a server with a wallet
 
 
 class Connection(Actor):
-    __slots__ = ("_chats", "_hall", "_pace", "_rename", "_visit", "address", "link", "who")
+    __slots__ = (
+        "_chats",
+        "_hall",
+        "_pace",
+        "_rebuying",
+        "_rename",
+        "_visit",
+        "address",
+        "link",
+        "who",
+    )
 
     kind = "connection"
     policy = NEVER
@@ -78,6 +92,7 @@ class Connection(Actor):
         self._hall = hall
         self._rename = rename
         self._visit: Visit | None = None
+        self._rebuying = False
         self._pace = Allowance(MESSAGES_PER_SECOND, MESSAGE_BURST) if hall.limited else None
         self._chats = Allowance(CHATS_PER_SECOND, CHAT_BURST) if hall.limited else None
 
@@ -116,7 +131,7 @@ class Connection(Actor):
             case requests.CreateTable():
                 await self._require_name()
                 await self._hall.limits.spend(NEW_TABLES, self.address)
-                code = await self._hall.lobby.create(request.rules(), self.who.id)
+                code = await self._hall.lobby.create(await self._rules(request), self.who.id)
                 self._say(messages.Ack(request.id, True, code=code))
             case commands.Join():
                 await self._join(request)
@@ -127,6 +142,13 @@ class Connection(Actor):
                 if self._chats and not self._chats.spend():
                     raise Refusal("rate_limited", "You are chatting too fast. Wait a moment.")
                 await self._forward(replace(request, text=text))
+            case commands.Sit() if visit := self._wallet_visit():
+                await self._pay(visit, request, request.buy_in)
+            case commands.Rebuy() if visit := self._wallet_visit():
+                if self._rebuying:
+                    raise Refusal("busy", "Your last request for chips is still at the cashier.")
+                self._rebuying = True
+                self._hall.supervisor.spawn(self._rebuy, visit, request)
             case commands.AddBot() if request.bot not in BUILT_IN:
                 raise Refusal("no_such_bot", f"The bots are {', '.join(BUILT_IN)}.")
             case _:
@@ -163,6 +185,41 @@ class Connection(Actor):
         except Closed:
             raise Refusal(*NOT_AT_TABLE) from None
         return visit
+
+    async def _rules(self, request: requests.CreateTable) -> Rules:
+        rules = replace(request.rules(), rake_percent=0)  # which is the operator's to choose
+        if not rules.wallet:
+            return rules
+        if self._hall.cashier is None:
+            raise Refusal("no_wallet", "This server has no wallet.")
+        return await self._hall.cashier.back(rules, self.who.id)
+
+    def _wallet_visit(self) -> Visit | None:
+        visit = self._visit
+        if self._hall.cashier and visit and not visit.ended and visit.address.wallet:
+            return visit
+        return None
+
+    async def _rebuy(self, visit: Visit, request: commands.Rebuy) -> None:
+        """Runs beside the loop, so that this player's next move never waits for the database."""
+        try:
+            await self._pay(visit, request, request.amount)
+        except Refusal as refusal:
+            self._refuse(request.id, refusal)
+        finally:
+            self._rebuying = False
+
+    async def _pay(self, visit: Visit, request: commands.Sit | commands.Rebuy, amount: int) -> None:
+        """A debit that goes astray after this is found and refunded by the cashier's sweep."""
+        assert self._hall.cashier is not None
+        await self._hall.limits.spend(DEBITS, self.who.id)
+        debit = await self._hall.cashier.debit(
+            visit.address.code, self.who.id, amount, self.address
+        )
+        try:
+            await visit.ask(request, debit)
+        except Closed:
+            raise Refusal(*NOT_AT_TABLE) from None
 
     async def _require_name(self) -> None:
         if self._rename:

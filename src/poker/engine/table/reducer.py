@@ -219,8 +219,6 @@ def _finish(draft: Draft, before: Table) -> Change:
             backing.clear(draft)
         tournament.start_if_full(draft)
         flow.schedule(draft)
-    if before.room.asleep and draft.room is not before.room:
-        draft.set_room(asleep=False)  # it was about to retire, and now has something to recover
     _check_invariants(draft.table, before)
     return draft.finish()
 

@@ -1,0 +1,132 @@
+"""The cashier: debits a balance before its table hears of it, and fetches back forgotten chips.
+
+A debit runs in the task of whoever asked, so no table ever waits for the database. The actor's
+own loop only sweeps, and holds nothing that a restart could lose.
+"""
+
+import hashlib
+import hmac
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Final
+
+import trio
+from msgspec.structs import replace
+
+from poker.actors.supervisor import Actor
+from poker.actors.tree import Tree
+from poker.engine.table.commands import Debit, Order, Reclaim
+from poker.engine.table.rules import Rules
+from poker.engine.values import Chips, Millis, Refusal, TableCode, UserId
+from poker.store.database import Database, Transaction, Unavailable
+from poker.store.wallet import escrow, leads, stakes
+
+PATIENCE_S: Final = 5.0
+SWEEP_EVERY_S: Final = 2.0
+IDLE_MS: Final = 30 * 60_000
+# Only a matter of taste: a debit that is called lost too soon is refused when it does arrive.
+LOST_AFTER_MS: Final = 5000
+
+
+@dataclass(frozen=True, repr=False)
+class Terms:
+    cap: Chips
+    rake_percent: int
+    secret: str  # keys the hashes of addresses and devices
+
+
+class Cashier(Actor):
+    kind = "cashier"
+    mailbox = None
+
+    def __init__(
+        self,
+        tree: Tree,
+        database: Database,
+        terms: Terms,
+        my_turn: Callable[[str], Awaitable[bool]],
+    ) -> None:
+        self.name, self.parent = "cashier", "root"
+        self.terms = terms
+        self.idle_ms: Millis = IDLE_MS
+        self._tree = tree
+        self._database = database
+        self._my_turn = my_turn
+        self._calling: set[TableCode] = set()
+
+    async def back(self, rules: Rules, host: UserId) -> Rules:
+        """The rules of a new wallet table, with the operator's rake."""
+        try:
+            await self._database.read(partial(escrow.wallet_name, user_id=host))
+        except Unavailable:
+            raise _unavailable() from None
+        if rules.min_buy_in > self.terms.cap:
+            raise Refusal(
+                "bad_settings",
+                f"Nobody may bring more than {self.terms.cap:,} chips. Lower the smallest buy-in.",
+            )
+        return replace(rules, rake_percent=self.terms.rake_percent)
+
+    async def debit(self, code: TableCode, user_id: UserId, amount: Chips, address: str) -> Debit:
+        """If this is refused as unavailable or cancelled, and yet commits, a sweep refunds it."""
+
+        def charge(tx: Transaction) -> Debit:
+            escrow.wallet_name(tx, user_id)
+            debit = stakes.debit(tx, code, user_id, amount)
+            leads.note_address(tx, user_id, self.mark(address), code)
+            return debit
+
+        with suppress(Unavailable), trio.move_on_after(PATIENCE_S):
+            await self.catch_up()
+            return await self._database.write(charge)
+        raise _unavailable()
+
+    async def catch_up(self) -> None:
+        """Let the chips that someone has just stood up with reach their balance."""
+        await self._tree.writer.catch_up()
+
+    def mark(self, text: str) -> str:
+        key = b"sighting:" + self.terms.secret.encode()
+        return hmac.new(key, text.encode(), hashlib.sha256).hexdigest()[:32]
+
+    async def run(self) -> None:
+        while True:
+            await trio.sleep(SWEEP_EVERY_S)
+            with suppress(Unavailable):
+                await self.sweep()
+
+    async def sweep(self) -> None:
+        """Each node tells its own tables. One also wakes those that sleep or have lost theirs."""
+        idle_before_ts = self._tree.house.clock.now_ts() - self.idle_ms
+        found = await self._database.read(
+            lambda tx: stakes.neglected(tx, LOST_AFTER_MS, idle_before_ts)
+        )
+        orders: dict[TableCode, list[Order]] = {c: [Reclaim(idle_before_ts)] for c in found.idle}
+        for code, lapse in found.lost:
+            orders.setdefault(code, []).append(lapse)
+        my_turn = await self._my_turn("cashier")
+        for code in orders.keys() - self._calling:
+            if my_turn or code in self._tree.lobby.venues:
+                self._calling.add(code)
+                self._tree.supervisor.spawn(self._tell, code, orders[code])
+        if my_turn:
+            await self._database.write(self._tidy)
+
+    def _tidy(self, tx: Transaction) -> None:
+        escrow.cash_out_idle(tx, self.idle_ms)
+        leads.forget_old(tx)
+
+    async def _tell(self, code: TableCode, orders: list[Order]) -> None:
+        try:
+            with suppress(Refusal):  # it is another node's, or the next sweep will try again
+                address = await self._tree.lobby.find(code)
+                for order in orders:
+                    address.table.offer(order)
+        finally:
+            self._calling.discard(code)
+
+
+def _unavailable() -> Refusal:
+    return Refusal("unavailable", "The cashier cannot reach the books just now. Try again shortly.")
