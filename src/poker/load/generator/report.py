@@ -126,7 +126,7 @@ def summarise(
     saturated = busy > SATURATED or late > 0.01
     if saturated:
         warnings.append(
-            f"The generator was saturated, or starved: its busiest process used {busy:.0%} of a core, and "
+            f"The generator was saturated: its busiest process got {busy:.0%} of a core, and "
             f"{late:.1%} of actions left over {1000 * LATE_S:g} ms late. The latency is partly its "
             "own. Give it more --jobs, or a machine to itself."
         )

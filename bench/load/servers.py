@@ -1,0 +1,71 @@
+"""One measured run against each kind of server. Every run has a fresh one."""
+
+import secrets
+from contextlib import ExitStack
+from dataclasses import replace
+from time import monotonic
+
+import psutil
+
+from bench.load.baselines import EchoParty, RelayParty, baseline, echo_command, relay_command
+from poker.load.generator.run import run
+from poker.load.generator.throwaway import throwaway_server
+from tests.services import PostgresServer, RedisServer, free_port
+
+
+def ours(plan):
+    with throwaway_server() as server:
+        plan = replace(plan, urls=(server.url,))
+        return run(plan, operator_token=server.operator_token, pids=[server.pid])
+
+
+def relay(plan):
+    with baseline(relay_command()) as (url, pid):
+        return run(replace(plan, urls=(url,)), pids=[pid], party=RelayParty)
+
+
+def echo(plan):
+    with baseline(echo_command()) as (url, pid):
+        return run(replace(plan, urls=(url,)), pids=[pid], party=EchoParty)
+
+
+class DurablePostgres(PostgresServer):
+    """With the defaults that the tests turn off for speed."""
+
+    def command(self):
+        return [*super().command(), "-c", "fsync=on", "-c", "shared_buffers=128MB"]
+
+
+def on_postgresql(plan, nodes=1):
+    """Returns the report, and the CPU per action of PostgreSQL and of Redis, in microseconds."""
+    with ExitStack() as stack:
+        stores = stack.enter_context(DurablePostgres()), stack.enter_context(RedisServer())
+        names = "JWT_SECRET", "JWT_REFRESH_SECRET", "POKER_DECK_KEY", "POKER_OPERATOR_TOKEN"
+        shared = {name: secrets.token_hex(32) for name in names}
+        shared |= {"DATABASE_URL": stores[0].new_database(), "REDIS_URL": stores[1].url}
+        servers = []
+        for _ in range(nodes):
+            port = free_port()
+            settings = shared | {"POKER_NODE_URL": f"http://127.0.0.1:{port}"}
+            servers.append(stack.enter_context(throwaway_server(settings, port)))
+        marks = []
+
+        def mark(progress):
+            if progress.phase == "measuring" and progress.done in (0, progress.total):
+                marks.append((monotonic(), [family_cpu_s(store.process.pid) for store in stores]))
+
+        report = run(
+            replace(plan, urls=tuple(server.url for server in servers)),
+            operator_token=shared["POKER_OPERATOR_TOKEN"],
+            pids=[server.pid for server in servers],
+            on_progress=mark,
+        )
+    (began, before), (ended, after) = marks
+    actions = report.actions_per_second * (ended - began)
+    return report, *[1e6 * (b - a) / actions for a, b in zip(before, after, strict=True)]
+
+
+def family_cpu_s(pid):
+    """Of a process and its children, those that have ended included."""
+    parent = psutil.Process(pid)
+    return sum(sum(each.cpu_times()[:4]) for each in (parent, *parent.children(recursive=True)))
