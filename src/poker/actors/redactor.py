@@ -52,6 +52,9 @@ class Redactor(Actor):
         return False
 
     def stopped(self) -> None:
+        for message in self.mailbox.take(len(self.mailbox)):
+            if isinstance(message, Viewer):  # or its join would never be answered
+                self._viewers[message.id] = message
         self._hang_up()
 
     def _publish(self, update: Update) -> None:

@@ -80,7 +80,8 @@ class Doorman:
             self._by_address[address] -= 1
             if not self._by_address[address]:
                 del self._by_address[address]
-        self._hall.house.tally.slow_clients += link.close_code == TOO_SLOW
+        if link.close_code == TOO_SLOW:
+            self._hall.house.tally.count_slow_client(connection.name)
         await link.finish()
 
     def hang_up(self) -> None:
