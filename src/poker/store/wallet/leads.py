@@ -35,7 +35,8 @@ def find(tx: Transaction) -> list[Lead]:
     """Newest first."""
     now_ts = tx.now_ms()
     rows = tx.execute(
-        "SELECT stay.table_code, one.kind, one.user_id, other.user_id, MAX(stay.started_ts) AS latest"
+        "SELECT stay.table_code, one.kind, one.user_id, other.user_id,"
+        "  MAX(stay.started_ts) AS latest"
         " FROM wallet_sightings AS one"
         " JOIN wallet_sightings AS other ON other.kind = one.kind AND other.mark = one.mark"
         "  AND other.table_code = one.table_code AND other.user_id > one.user_id"

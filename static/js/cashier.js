@@ -1,0 +1,165 @@
+// Wallet chips: the cashier's panel, and the small pieces of other pages that lead to it.
+
+import { chips } from "./amounts.js";
+import { fill, h } from "./dom.js";
+import { when } from "./format.js";
+import { attempt, numberField, problemLine, reasonFor, switchField } from "./forms.js";
+import { api, ApiError } from "./session.js";
+import { openSheet } from "./sheet.js";
+
+/** @import { Child } from "./dom.js" */
+/** @import { Rules } from "./wire.js" */
+
+/**
+ * @typedef {{ walletName: string, cap: number, rakePercent: number, idleMinutes: number }} Terms
+ * @typedef {"buyin" | "cashout"} Kind
+ * @typedef {{ kind: Kind, amount: number, state: string, idle: boolean, createdTs: number, reason: string | null, balanceAfter: number | null }} Move
+ * @typedef {{ balance: number, tables: { code: string, chips: number }[], roomUnderCap: number, moves: Move[] }} Statement
+ * @typedef {(title: string, ...children: Child[]) => HTMLDialogElement} Opener
+ */
+
+const POLL_MS = 1500;
+const MAX_AMOUNT = 1_000_000_000;
+const MEMBERS_ONLY = "Wallet chips are for members who sign in with a club account.";
+
+/** @type {Promise<Terms | null> | null} */
+let asked = null;
+
+/** Null for someone with no wallet. Rejects if the server cannot say, and then asks again. */
+function walletTerms() {
+  asked ??= api("/cashier/visit", { method: "POST" }).then(({ terms }) => terms);
+  asked.catch(() => (asked = null));
+  return asked;
+}
+
+/** @type {(element: HTMLElement, then?: (terms: Terms) => void) => HTMLElement} */
+function forMembers(element, then) {
+  element.hidden = true;
+  walletTerms().then((terms) => terms && ((element.hidden = false), then?.(terms)), () => {});
+  return element;
+}
+
+/** @param {number} percent */
+const rakeWords = (percent) => (percent ? `The house takes ${percent}% of winnings.` : "There is no rake.");
+
+/** It stays hidden from those who have no wallet. */
+export const cashierButton = () => forMembers(h("button", { class: "large", onclick: () => openCashier() }, "Cashier"));
+
+/** The new-table form's choice of chips, hidden in the same way. @param {boolean} chosen */
+export function walletSwitch(chosen) {
+  const { element, input } = switchField("Wallet chips", chosen, "For members, and ring games only.");
+  const hint = element.querySelector("small");
+  forMembers(element, ({ rakePercent }) => hint?.append(` ${rakeWords(rakePercent)}`));
+  return { element, read: () => !element.hidden && input.checked };
+}
+
+/**
+ * For a buy-in dialog: what the player has to spend, and the way to get more.
+ * @param {Rules} rules
+ * @param {Opener} open
+ */
+export function balanceLine(rules, open) {
+  if (!rules.wallet) return null;
+  const balance = h("b", {}, "Wallet chips");
+  /** @param {unknown} error */
+  const explain = (error) => (balance.textContent = reasonFor(error));
+  const load = () => statement().then((now) => (balance.textContent = `Your balance is ${chips(now.balance)}`), explain);
+  const visit = h("button", { type: "button", onclick: () => openCashier(open).addEventListener("close", load) }, "Cashier");
+  void load();
+  const words = h("p", { class: "grow" }, balance, h("br"), h("small", {}, rakeWords(rules.rakePercent)));
+  return h("div", { class: "row" }, words, forMembers(visit));
+}
+
+/** @returns {Promise<Statement>} */
+const statement = () => api("/cashier");
+
+/** @param {Opener} [open] */
+export function openCashier(open = openSheet) {
+  const [totals, moves, terms] = [h("div", { "aria-live": "polite" }), h("div", { "aria-live": "polite" }), h("p", { class: "hint" })];
+  const [problem, trouble] = [problemLine(), problemLine()];
+  const amount = numberField("Amount", null, 1, MAX_AMOUNT);
+  let [drawn, reads] = ["", 0];
+  /** The last request, while nobody knows if it arrived. @type {{ what: string, id: string } | null} */
+  let unanswered = null;
+
+  async function load() {
+    const mine = ++reads;
+    try {
+      const [now, mayHave] = await Promise.all([statement(), walletTerms()]);
+      trouble.textContent = "";
+      if (mine !== reads || drawn === (drawn = JSON.stringify(now))) return;
+      fill(totals, totalsTable(now));
+      fill(moves, now.moves.length > 0 && movesTable(now.moves));
+      terms.textContent = mayHave ? termsWords(mayHave, now) : MEMBERS_ONLY;
+    } catch (error) {
+      trouble.textContent = reasonFor(error);
+    }
+  }
+
+  /** @param {Kind} kind */
+  async function move(kind) {
+    const wanted = amount.read();
+    const what = `${kind} ${wanted}`;
+    if (unanswered?.what !== what) unanswered = { what, id: crypto.getRandomValues(new Uint32Array(4)).join("-") };
+    try {
+      await api(`/cashier/${kind}`, { body: { amount: wanted, requestId: unanswered.id } });
+    } catch (error) {
+      if (error instanceof ApiError && error.status >= 400 && error.status < 500) unanswered = null;
+      throw error;
+    }
+    unanswered = null;
+    amount.input.value = "";
+    await load();
+  }
+
+  const buttons = h(
+    "div",
+    { class: "pair" },
+    h("button", { class: "primary", autofocus: true, onclick: attempt(problem, () => move("buyin")) }, "Buy in"),
+    h("button", { onclick: attempt(problem, () => move("cashout")) }, "Cash out"),
+  );
+  const sheet = open("Cashier", totals, trouble, amount.element, buttons, problem, terms, moves);
+  void (async () => {
+    while (sheet.open) {
+      if (!document.hidden) await load();
+      await new Promise((resume) => setTimeout(resume, POLL_MS));
+    }
+  })();
+  return sheet;
+}
+
+/** @type {(terms: Terms, now: Statement) => string} */
+function termsWords({ walletName, cap, idleMinutes }, { roomUnderCap }) {
+  return (
+    `Your wallet is ${walletName}, and one of its units is one chip. You can bring ${chips(roomUnderCap)} more, ` +
+    `up to ${chips(cap)} in all. Chips left idle for ${idleMinutes} minutes go back to it.`
+  );
+}
+
+/** @type {(heading: Child, figure: string, tone?: string) => HTMLElement} */
+const line = (heading, figure, tone = "") => h("tr", {}, h("th", { scope: "row" }, heading), h("td", { class: `number ${tone}` }, figure));
+
+/** @param {Statement} now */
+function totalsTable({ balance, tables }) {
+  const seated = tables.map((table) => line(`At table ${table.code}`, chips(table.chips), "muted"));
+  return h("table", { class: "ledger" }, h("tbody", {}, line("Balance", chips(balance)), seated));
+}
+
+/** @param {Move[]} moves */
+function movesTable(moves) {
+  const lines = moves.map((move) => {
+    const title = move.kind === "buyin" ? "Buy-in" : move.idle ? "Idle chips cashed out" : "Cash-out";
+    const refused = move.state === "rejected";
+    const detail = h("small", { class: refused ? "bad" : null }, outcome(move));
+    return line([title, h("small", {}, ` · ${when(move.createdTs)}`), h("br"), detail], chips(move.amount), move.state === "funded" ? "" : "muted");
+  });
+  const head = h("tr", {}, h("th", { scope: "col" }, "Latest moves"), h("th", { scope: "col" }, "Chips"));
+  return h("table", { class: "ledger" }, h("thead", {}, head), h("tbody", {}, lines));
+}
+
+/** @param {Move} move */
+function outcome({ kind, state, reason, balanceAfter }) {
+  if (state === "funded") return balanceAfter === null ? "Done." : `Done. Your wallet then held ${chips(balanceAfter)}.`;
+  if (state !== "rejected") return "Waiting for your wallet…";
+  return `Refused${kind === "cashout" ? ", and the chips are back" : ""}${reason ? `: ${reason}` : "."}`;
+}
