@@ -94,7 +94,7 @@ class Tap:
         self.refusing = False
         self._held = None
         self._page = page
-        page.route_web_socket("**/ws", self._connect)
+        page.route_web_socket("**/ws*", self._connect)
 
     def _connect(self, route):
         self.connections.append(route)
@@ -161,6 +161,18 @@ def move(page, action):
     return page.locator(f".actions [data-action={action}]")
 
 
+def step_until(page, selector):
+    """Step through the demo until it shows this."""
+    expect_connection(page, "connected")
+    page.evaluate(
+        """(selector) => {
+          const step = document.querySelector("[aria-label=Step]");
+          while (!step.disabled && !document.querySelector(selector)) step.click();
+        }""",
+        selector,
+    )
+
+
 def collisions(page):
     """Parts of the table page that overlap, lose their text, or stray off the screen."""
     return page.evaluate(
@@ -171,7 +183,7 @@ def collisions(page):
           const name = (e) => `${e.className || e.tagName} "${e.textContent.slice(0, 24)}"`;
           const parts = all(`.plate, .face, .hole .playing-card, .seat-tag, .seat-flag, .front,
             .dealer, .pot, .board .playing-card, .pots > *, .vacancy, .sign > strong, .sign > p,
-            .sign .tray-card, .corner, .masthead button, .table-title > *, .dock button`);
+            .tray-card, .corner, .masthead button, .table-title > *, .dock button`);
           const [faults, slack] = [[], 2];
           parts.forEach((a, i) => {
             const p = a.getBoundingClientRect();

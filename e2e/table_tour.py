@@ -1,9 +1,11 @@
 """The table page at its most crowded: long names, seven-digit stacks, side pots, two boards."""
 
+from functools import partial
+
 from playwright.sync_api import expect
 
 from e2e.kit import button
-from e2e.table_kit import Tap, catch_up, move, tells
+from e2e.table_kit import Tap, catch_up, move, step_until, tells
 from e2e.tour import NAMES
 
 STAKES = {"smallBlind": 5000, "bigBlind": 10_000, "maxBuyIn": 9_999_999}
@@ -17,9 +19,8 @@ def full_table(page, crowd, seats):
     crowd.deal(NAMES[:seats], buy_ins, seats=seats, **STAKES, **OPTIONS)
     host = crowd.players[0]
     crowd.show(page, host)
-    while (player := crowd.act("call")) and not host.table.hand.board:
-        if not any(seat.last_action is None for seat in player.table.seats):
-            crowd.until(host, lambda: host.table.hand.board)
+    for _ in range(seats):
+        crowd.act("call")
     crowd.act("raise", 123_450)
     for _ in range(seats - 2):
         crowd.act("call")
@@ -35,7 +36,6 @@ def full_table(page, crowd, seats):
         crowd.until(host, lambda: host.table.hand.clock)
     for player in crowd.players:
         crowd.do(player, "player:runTwice", handId=host.table.hand.id, agree=True)
-    crowd.do(host, "table:pause", paused=True)
     tap.release_through(tells("hand:chances"))
     yield f"{seats}-all-in"
     tap.release_through(tells("deck:revealed"))
@@ -43,7 +43,7 @@ def full_table(page, crowd, seats):
 
 
 def ordinary_hand(page, crowd):
-    """Six friends, as a latecomer and then as one of them sees it."""
+    """Five friends and a bot, with the dialogs that a player opens."""
     names = ["Ana", "Ben", "Chloé", "Dev", "Emeka"]
     tap = Tap(page)
     crowd.deal(names, seats=6, actionSeconds=120, **OPTIONS)
@@ -58,6 +58,7 @@ def ordinary_hand(page, crowd):
     yield "confirm"
     crowd.act("raise", 30)
     crowd.act("fold")
+    crowd.do(host, "chat:send", text="That is a lot of chips for someone who only brought crisps")
     catch_up(page, host)
     yield "preselect"
     for name, opener in [("menu", "Menu"), ("preferences", "Preferences")]:
@@ -65,7 +66,6 @@ def ordinary_hand(page, crowd):
         yield name
     page.keyboard.press("Escape")
     tap.hold()
-    crowd.do(host, "table:pause", paused=True)
     crowd.finish_hand()
     tap.release_through(tells("deck:revealed"))
     yield "showdown"
@@ -84,10 +84,29 @@ def ordinary_hand(page, crowd):
 def empty_table(page, crowd):
     host = crowd.arrive("Ana")
     crowd.code = crowd.run(host.create, **STAKES)
+    crowd.run(host.join, crowd.code)
     crowd.show(page, host)
+    expect(page.locator(".vacancy")).to_have_count(9)
     yield "empty"
     button(page, "Take a seat").click()
     yield "buy-in"
     button(page, "Sit down").click()
     expect(button(page, "I'm in")).to_be_enabled()
     yield "seated"
+    crowd.do(host, "table:configure", approval=True)
+    latecomer = crowd.arrive(NAMES[0])
+    crowd.run(latecomer.join, crowd.code)
+    crowd.do(latecomer, "table:sit", seat=4, buyIn=9_999_999)
+    expect(button(page, f"Approve {NAMES[0]}")).to_be_enabled()
+    yield "asked"
+
+
+def demo(page, _crowd):
+    page.goto("/table/FELT42?fixture=1")
+    step_until(page, ".felt[data-over]")
+    yield "demo"
+
+
+TOURS = {"ordinary": ordinary_hand, "empty": empty_table, "demo": demo} | {
+    str(seats): partial(full_table, seats=seats) for seats in range(2, 10)
+}

@@ -2,26 +2,21 @@
 
     python scripts/table_screenshots.py [TOUR...]
 
-A tour is `ordinary`, `empty`, or a number of seats from 2 to 9. Writes beside the pictures of
-scripts/screenshots.py, and exits 1 if anything overlaps, is cut off or scrolls sideways.
+A tour is `ordinary`, `empty`, `demo`, or a number of seats from 2 to 9. Writes beside the
+pictures of scripts/screenshots.py, and exits 1 if anything overlaps, is cut off or scrolls.
 """
 
 import sys
 import tempfile
-from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from e2e.kit import Visitors, open_browser
 from e2e.table_kit import Crowd, collisions
-from e2e.table_tour import empty_table, full_table, ordinary_hand
+from e2e.table_tour import TOURS
 from scripts.screenshots import FOLDER, SIZES, contact_sheet, photograph
 from tests.kit.process import ServerProcess
-
-TOURS = {"ordinary": ordinary_hand, "empty": empty_table} | {
-    str(seats): partial(full_table, seats=seats) for seats in range(2, 10)
-}
 
 
 def inspect(page, scene):

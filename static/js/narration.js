@@ -58,8 +58,9 @@ function deed({ action, amount = 0, to = 0, opens }) {
 }
 
 /** @type {(award: AwardView, all: readonly AwardView[], name: string) => string} */
-function win({ pot, run, amount, handName }, all, name) {
+function win({ pot, run, amount, rake, handName }, all, name) {
   const from = all.some((award) => award.pot) ? ` from ${potName(pot)}` : "";
   const on = all.some((award) => award.run) ? ` on the ${run ? "second" : "first"} board` : "";
-  return `${name} wins ${chips(amount)}${from}${on}${handName ? `: ${handName}` : ""}.`;
+  const after = rake ? ` after ${chips(rake)} rake` : "";
+  return `${name} wins ${chips(amount)}${after}${from}${on}${handName ? `: ${handName}` : ""}.`;
 }

@@ -16,6 +16,7 @@ const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 10_000;
 const HEARTBEAT_MS = 10_000;
 const SILENCE_MS = 5000; // after a ping
+const JOINING_MS = 20_000; // a ping waits behind a join, which may wait for a dead node's lease
 const HANDSHAKE_MS = 10_000;
 const FAILURES_TO_DISCONNECTED = 5;
 const SIGNED_OUT = 4001;
@@ -44,7 +45,7 @@ export function openSocket({ token, onMessage, onStatus }) {
   let socket = null;
   /** @type {Status} */
   let status = "connecting";
-  let [lastId, failures, attempt, timer] = [0, 0, 0, 0];
+  let [lastId, joinId, failures, attempt, timer] = [0, 0, 0, 0, 0];
   let [refresh, closed] = [false, false];
   let offsetMs = 0; // the server's clock less this device's
 
@@ -97,7 +98,7 @@ export function openSocket({ token, onMessage, onStatus }) {
 
   async function ping() {
     const [sent, mine] = [Date.now(), attempt];
-    after(SILENCE_MS, retry);
+    after(pending.has(joinId) ? JOINING_MS : SILENCE_MS, retry);
     const ack = await request("ping");
     if (mine !== attempt) return;
     if (ack.nowTs) offsetMs = ack.nowTs - (sent + Date.now()) / 2;
@@ -141,6 +142,7 @@ export function openSocket({ token, onMessage, onStatus }) {
   const request = (type, fields) => {
     const id = ++lastId;
     if (socket?.readyState !== WebSocket.OPEN) return Promise.resolve(offline(id));
+    if (type === "table:join") joinId = id;
     socket.send(JSON.stringify({ ...fields, type, id }));
     return new Promise((answer) => pending.set(id, answer));
   };

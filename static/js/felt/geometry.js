@@ -74,7 +74,7 @@ export function measure(widthPx, heightPx, seatCount, nearSeat) {
     const near = name === "near";
     const x = side * across * (width / 2 - MARGIN.side);
     const y = MARGIN.top + down * (height - MARGIN.top - MARGIN.bottom) - height / 2;
-    const button = near ? { x: 70, y: y + 2 } : { x: x - side * 45, y: y - 17 };
+    const button = near ? { x: 66, y: y + 17 } : { x: x - side * 45, y: y - 17 };
     return { x, y, near, button, bet: { x: x + side * betX, y: y + betY } };
   }
 

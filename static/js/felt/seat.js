@@ -1,7 +1,8 @@
 // One taken seat: face, cards, name plate, and the chips in front of it.
 
 import { fitted, ordinal } from "../amounts.js";
-import { h } from "../dom.js";
+import { fill, h } from "../dom.js";
+import { icon } from "../icons.js";
 import { put } from "./geometry.js";
 import { pop, SWEEP_MS } from "./motion.js";
 import { createSlot } from "./slot.js";
@@ -79,16 +80,19 @@ export function createSeat(first) {
       const { hand, geometry } = scene;
       const place = geometry.places[seat.seat];
       const acting = hand?.clock?.seat === seat.seat;
+      const allIn = seat.status === "allIn" && !seat.stack && !hand?.over;
       put(element, place);
       put(front, { x: place.bet.x - place.x, y: place.bet.y - place.y });
       Object.assign(element.dataset, { name: seat.name, stack: seat.stack, status: seat.status ?? "out" });
       element.toggleAttribute("data-near", place.near);
+      element.toggleAttribute("data-left", place.x < 0);
+      element.toggleAttribute("data-all-in", allIn);
       element.toggleAttribute("data-you", seat.seat === scene.viewerSeat);
       element.toggleAttribute("data-acting", acting);
       element.toggleAttribute("data-away", Boolean(seat.disconnected || (seat.sittingOut && !seat.status)));
-      face.textContent = [...seat.name][0]?.toUpperCase() ?? "";
+      fill(face, seat.bot ? icon("bot") : [...seat.name][0]?.toUpperCase());
       name.textContent = plate.title = seat.name;
-      stack.textContent = fitted(seat.stack, 1e7, scene.bigBlind);
+      stack.textContent = allIn ? "All in" : fitted(seat.stack, 1e7, scene.bigBlind);
       position.textContent = [
         seat.seat === scene.viewerSeat && "you",
         hand?.button === seat.seat && "on the button",
@@ -109,16 +113,16 @@ export function createSeat(first) {
 }
 
 /** @type {(seat: SeatView, scene: Scene) => [kind: string, text: string]} */
-function tagOf(seat, { hand, log }) {
+function tagOf(seat, { hand, log, geometry }) {
   const acting = hand?.clock?.seat === seat.seat;
   if (seat.place) return ["place", seat.place === 1 ? "Winner" : `${ordinal(seat.place)} place`];
   if (acting && hand?.clock?.kind === "bank") return ["bank", "Time bank"];
   if (hand?.clock?.agreed?.includes(seat.seat)) return ["call", "Run it twice"];
   if (seat.status === "folded") return ["fold", "Fold"];
   if (seat.status === "mucked") return ["fold", "Mucked"];
-  const winning = hand?.awards?.find((award) => award.seat === seat.seat)?.handName;
-  if (winning ?? seat.handName) return ["hand", winning ?? seat.handName ?? ""];
-  if (seat.status === "allIn") return ["allIn", "All in"];
+  const handName = hand?.awards?.find((award) => award.seat === seat.seat)?.handName ?? seat.handName;
+  // Only the near seat has room for all of "Two pair, eights and sixes".
+  if (handName) return ["hand", geometry.places[seat.seat].near ? handName : handName.split(",")[0]];
   if (seat.lastAction && !acting && !hand?.over) {
     const acted = log.filter((told) => told.type === "acted").findLast((a) => a.seat === seat.seat);
     return [seat.lastAction, acted?.opens ? "Bet" : ACTIONS[seat.lastAction]];
@@ -133,7 +137,7 @@ function tagOf(seat, { hand, log }) {
 }
 
 /** Only a certainty reads as 0% or 100%. @param {number} chance */
-function percent(chance) {
+export function percent(chance) {
   const rounded = Math.round(chance * 100);
   return rounded === 0 && chance > 0 ? "<1%" : rounded === 100 && chance < 1 ? ">99%" : `${rounded}%`;
 }

@@ -1,6 +1,7 @@
 // The dialogs that bring chips to the table: taking a seat, and adding more.
 
 import { chips, parseChips } from "../amounts.js";
+import { balanceLine } from "../cashier.js";
 import { h } from "../dom.js";
 import { accepted, attempt, numberField, problemLine } from "../forms.js";
 import { ownSeat } from "../store.js";
@@ -46,6 +47,7 @@ export function openSit(page, chosen) {
     "Sit down",
     () => accepted(page.link.request("table:sit", { seat: chosen ?? freeSeat(), buyIn: amount?.read() ?? minBuyIn })),
     rules.fairness === "open" && h("p", { class: "banner" }, open),
+    balanceLine(rules, openTableSheet),
     amount?.element ?? h("p", {}, `Everyone starts with ${chips(sitAndGo?.stack ?? 0)} chips.`),
     h("p", { class: "hint" }, rules.approval && "The host approves each seat. ", "Chips are play money."),
   );
@@ -63,6 +65,7 @@ export function openRebuy(page) {
     "Add chips",
     "Add",
     () => accepted(page.link.request("player:rebuy", { amount: amount.read() })),
+    balanceLine(rules, openTableSheet),
     amount.element,
     h("p", { class: "hint" }, "If you are in a hand, they arrive when it ends."),
   );

@@ -1,6 +1,6 @@
 // Table talk.
 
-import { h } from "../dom.js";
+import { fill, h } from "../dom.js";
 import { speak } from "./notices.js";
 import { always, glyph } from "./parts.js";
 
@@ -8,6 +8,20 @@ import { always, glyph } from "./parts.js";
 /** @import { Page } from "./main.js" */
 
 const MOST_CHARACTERS = 300;
+const OVERHEARD_MS = 7000;
+
+/** The newest line, for a moment, so that talk reaches those whose chat is shut. @param {Page} page */
+export function overheard(page) {
+  const line = h("p", { class: "overheard clip", "aria-hidden": true });
+  let timer = 0;
+  page.store.subscribe(({ you }, message) => {
+    if (message.type !== "chat:message" || message.userId === you?.userId) return;
+    fill(line, h("bdi", {}, message.name), ": ", h("bdi", {}, message.text));
+    clearTimeout(timer);
+    timer = setTimeout(() => fill(line), OVERHEARD_MS);
+  });
+  return line;
+}
 
 /** @param {Page} page */
 export function createChat(page) {

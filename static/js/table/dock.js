@@ -5,6 +5,7 @@ import { inlineCards } from "../cards.js";
 import { h } from "../dom.js";
 import { getPref } from "../prefs.js";
 import { ownSeat } from "../store.js";
+import { overheard } from "./chat.js";
 import { control, restingMoves } from "./controls.js";
 import { speak } from "./notices.js";
 import { afterTheHand, situation } from "./off-turn.js";
@@ -24,9 +25,9 @@ import { createTurn } from "./turn.js";
  * @param {(turn: string | null) => void} onTurn Told which decision awaits the player, if any.
  */
 export function mountDock(page, dock, onTurn) {
-  const note = h("p", { class: "note" });
+  const note = h("p");
   const [minor, major, deciding] = [h("div", { class: "minor" }), h("div", { class: "major" }), h("fieldset")];
-  const waiting = h("div", { class: "waiting", tabindex: -1 }, note, minor, major);
+  const waiting = h("div", { class: "waiting", tabindex: -1 }, h("div", { class: "note" }, note, overheard(page)), minor, major);
   const [setMinor, setMajor, setDeciding] = [minor, major, deciding].map(keyed);
   dock.append(deciding, waiting);
 

@@ -8,7 +8,7 @@ import { always, keyed, setText } from "./parts.js";
 /** @import { Page } from "./main.js" */
 
 /** @type {(small: number, big: number) => string} */
-const blinds = (small, big) => `${fitted(small, 1e4)}/${fitted(big, 1e4)}`;
+const blinds = (small, big) => [small, big].map((blind) => fitted(blind, big < 1e4 ? 1e4 : 0)).join("/");
 
 /** @param {Page} page */
 export function mountHeader(page) {

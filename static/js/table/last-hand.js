@@ -89,7 +89,7 @@ function recap({ hand, seats, log }, demo) {
           "li",
           {},
           (seat.cards ?? [null, null]).map(cardElement),
-          h("p", { class: "grow" }, h("bdi", { class: "clip" }, seat.name), h("small", {}, seat.status === "folded" ? "Folded" : seat.handName)),
+          h("p", { class: "grow" }, h("bdi", { class: "clip" }, seat.name), h("small", {}, seat.status === "folded" ? "Folded" : seat.status === "mucked" ? "Mucked" : seat.handName)),
           won(seat) > 0 && h("b", { class: "good number" }, `wins ${chips(won(seat))}`),
         ),
       ),

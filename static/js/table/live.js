@@ -28,7 +28,10 @@ export function connect(page, places) {
         throw error;
       });
     },
-    onMessage: store.feed,
+    onMessage(message) {
+      if (message.type === "state:sync") page.status = "connected"; // before any panel draws it
+      store.feed(message);
+    },
     onStatus(status) {
       if (status === "signedOut") location.replace(links.home(location.pathname));
       else if (status === "connected") void join();
@@ -67,17 +70,15 @@ export function connect(page, places) {
   /** @type {Link["request"]} */
   async function request(type, fields) {
     const ack = await socket.request(type, fields);
-    if (ack.error?.code === "not_at_table" && page.status === "connected") socket.retry();
+    const lost = ack.error?.code === "not_at_table" || ack.error?.code === "moved";
+    if (lost && page.status === "connected") socket.retry();
     return ack;
   }
 
   store.subscribe((state, message, before) => {
     if (state.stale && !before.stale) void resync();
     if (message.type === "table:error") refuse(message.error);
-    if (message.type !== "state:sync") return;
-    // The other panels have yet to hear this sync, and will draw themselves when they do.
-    page.status = "connected";
-    if (!before.table) mountHostTools({ ...places, store, request });
+    if (message.type === "state:sync" && !before.table) mountHostTools({ ...places, store, request });
   });
 
   return { request, now: socket.now, wake: socket.wake };

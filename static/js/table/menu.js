@@ -1,6 +1,7 @@
 // The player's menu, their preferences, and the list of shortcuts.
 
 import { chips } from "../amounts.js";
+import { openCashier } from "../cashier.js";
 import { h } from "../dom.js";
 import { segments, switchField } from "../forms.js";
 import { icon } from "../icons.js";
@@ -63,6 +64,7 @@ function openMenu(page) {
     h(
       "div",
       { class: "menu-list" },
+      table?.room.rules.wallet && h("button", { class: "quiet", onclick: () => (sheet.close(), openCashier(openTableSheet)) }, icon("ledger"), "Cashier"),
       h("button", { class: "quiet", onclick: () => (sheet.close(), openPreferences()) }, icon("sliders"), "Preferences"),
       table && !page.demo && h("a", { class: "button quiet", href: links.history(table.code), target: "_blank" }, icon("history"), "Hand history"),
       h("a", { class: "button quiet", href: page.demo ? links.home() : links.lobby() }, icon("back"), page.demo ? "Leave the demo" : "Lobby"),
@@ -82,6 +84,8 @@ function houseRules(rules, bankMs) {
     rules.straddle && "straddles",
     rules.runTwice && "run it twice",
     rules.rabbitHunt && "rabbit hunt",
+    rules.wallet && "wallet chips",
+    rules.rakePercent && `a rake of ${rules.rakePercent}% of winnings`,
     rules.fairness === "open" && "all cards become public after each hand",
   ];
   return `${facts.filter(Boolean).join(", ")}.`;

@@ -1,6 +1,7 @@
 // What the dock says and offers while it is not the viewer's turn.
 
 import { chips, ordinal } from "../amounts.js";
+import { percent } from "../felt/seat.js";
 import { ownCards, ownSeat } from "../store.js";
 import { maySit, openRebuy, openSit } from "./buy-in.js";
 
@@ -72,7 +73,10 @@ function seated(page, { hand, room, seats }, you, seat, asked) {
   const won = (hand.awards ?? []).reduce((sum, award) => sum + (award.seat === seat.seat ? award.amount : 0), 0);
   if (hand.over) return says(won ? `You win ${chips(won)}` : "The hand is over");
   const actor = seats.find((each) => each.seat === hand.clock?.seat);
-  return says(actor && actor !== seat ? `Waiting for ${actor.name}` : seat.status === "allIn" ? "You are all in" : "");
+  if (actor && actor !== seat) return says(`Waiting for ${actor.name}`);
+  const chance = page.store.state.chances?.chances.find((each) => each.seat === seat.seat);
+  if (chance) return says(`Your chance is ${percent(chance.chance)}`);
+  return says(seat.cards ? "Showdown" : seat.status === "allIn" ? "You are all in" : "");
 }
 
 /**

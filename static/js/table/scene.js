@@ -1,6 +1,6 @@
 // The felt on the live page, and the sign that stands on it while there is no hand.
 
-import { h } from "../dom.js";
+import { byId, h } from "../dom.js";
 import { createFelt } from "../felt/felt.js";
 import { links } from "../links.js";
 import { getPref } from "../prefs.js";
@@ -51,7 +51,9 @@ export function mountScene(page, area) {
       onSit: page.status === "connected" && maySit(state) ? (seat) => openSit(page, seat) : undefined,
     });
     Object.assign(document.body.dataset, { hand: table?.hand?.id ?? "", version: state.version });
-    const home = table?.hand ? area : felt.sign;
+    // A request to the host needs more width than the sign has, and must cover no seat.
+    const asked = you?.petitions?.some(({ userId }) => userId !== you.userId);
+    const home = table?.hand || asked ? byId("strip") : felt.sign;
     if (tray.parentNode !== home) home.append(tray);
     tray.hidden = !table;
     drawSign();

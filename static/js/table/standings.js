@@ -37,7 +37,7 @@ export function createStandings(page, roomy) {
           "tr",
           { "data-own": own },
           h("td", { class: "muted" }, seat + 1),
-          h("th", { scope: "row", title: name }, h("bdi", {}, name), bot && h("small", {}, " bot")),
+          h("th", { scope: "row", title: name }, h("bdi", {}, name), bot && !/\bbot\b/i.test(name) && h("small", {}, " bot")),
           h("td", {}, place && !stack ? ordinal(place) : fitted(stack, 1e7, unit)),
           h("td", { class: tone(net), title: signed(net) }, signed(net).replace(/[\d,]+/, fitted(Math.abs(net), 1e5))),
           h("td", {}, handsWon),
