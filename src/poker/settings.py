@@ -17,6 +17,8 @@ from urllib.parse import urlsplit
 from dotenv.parser import parse_stream
 from phonenumbers import SUPPORTED_REGIONS
 
+from poker.engine.table.rules import MAX_CHIPS, MAX_RAKE_PERCENT
+
 SECRETS = ("JWT_SECRET", "JWT_REFRESH_SECRET", "POKER_DECK_KEY")
 TOKENS = ("POKER_OPERATOR_TOKEN", "POKER_WALLET_TOKEN")
 TWILIO = ("TWILIO_ACCOUNT_SID", "TWILIO_AUTH_TOKEN", "TWILIO_FROM")
@@ -26,6 +28,7 @@ NAMES = (
     *("POKER_ENV", "DATABASE_URL", "REDIS_URL", *SECRETS, *TOKENS),
     *("POKER_GUESTS", "POKER_PHONE_REGION", "SMS_PROVIDER", "SMS_API_URL", *TWILIO, *MSG91),
     *(*OIDC, "OIDC_NAME", "POKER_WALLET_USER", "POKER_COOKIE_DOMAIN"),
+    *("POKER_WALLET_CAP", "POKER_WALLET_RAKE_PERCENT"),
     *("POKER_PUBLIC_URL", "POKER_NODE_URL", "POKER_TRUSTED_PROXIES", "POKER_ALLOWED_ORIGINS"),
     *("POKER_CEREMONY_MS", "POKER_GAP_MS", "POKER_MAX_TABLES"),
     *("POKER_PACING", "POKER_RATE_LIMITS", "POKER_DECK_SEED"),
@@ -77,6 +80,8 @@ class Settings:
     operator_token: str | None
     wallet_token: str | None
     wallet_user: str
+    wallet_cap: int
+    wallet_rake_percent: int
     guests: bool
     phone_region: str
     sms_provider: str
@@ -133,6 +138,11 @@ class Source:
         except ValueError:
             self.problems.append(f"{name} is {self.text(name)!r}; use digits only, like {default}.")
             return default
+
+    def between(self, name: str, default: int, least: int, most: int) -> int:
+        if not least <= (value := self.integer(name, default)) <= most:
+            self.problems.append(f"{name} is {value}; use a number from {least} to {most}.")
+        return value
 
     def words(self, name: str) -> list[str]:
         return re.findall(r"[^\s,;]+", self.text(name) or "")
@@ -268,6 +278,8 @@ def _parse(source: Source, data_dir: Path) -> Settings:
         operator_token=source.text("POKER_OPERATOR_TOKEN"),
         wallet_token=source.text("POKER_WALLET_TOKEN"),
         wallet_user=wallet_user,
+        wallet_cap=source.between("POKER_WALLET_CAP", 10_000, 1, MAX_CHIPS),
+        wallet_rake_percent=source.between("POKER_WALLET_RAKE_PERCENT", 0, 0, MAX_RAKE_PERCENT),
         guests=source.switch("POKER_GUESTS", not production),
         phone_region=region,
         sms_provider=provider,

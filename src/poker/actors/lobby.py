@@ -56,7 +56,8 @@ class Venue:
 
     def __init__(self, table: TableActor) -> None:
         self.table = table
-        self.address = Address(table.table.room.code, table.mailbox, table.feed.mailbox)
+        room = table.table.room
+        self.address = Address(room.code, table.mailbox, table.feed.mailbox, room.rules.wallet)
         self.bots: dict[int, str] = {}  # actors' names, by sitting
 
 
@@ -176,6 +177,7 @@ class Lobby(Actor):
     def fenced(self, code: TableCode, epoch: int) -> None:
         """Another process has claimed this table, so nothing played here would count."""
         if (venue := self.venues.get(code)) and venue.table.epoch < epoch:
+            self._writer.forget(code)
             self._shut(venue)
 
     async def _load(self, code: TableCode) -> None:
@@ -206,7 +208,6 @@ class Lobby(Actor):
         code = venue.address.code
         if self.venues.get(code) is venue:
             del self.venues[code]
-            self._writer.forget(code)
             for name in *venue.bots.values(), f"table:{code}", f"redactor:{code}":
                 self._supervisor.stop(name)
 

@@ -37,6 +37,7 @@ class Asked(Struct, frozen=True, gc=False):
     who: Person
     request: commands.TableRequest
     at: float
+    debit: commands.Debit | None = None
 
 
 class Gone(Struct, frozen=True, gc=False):
@@ -131,8 +132,9 @@ class TableActor(Actor):
             raise Refusal(*NOT_AT_TABLE)
         if self.table.room.asleep:
             self._wake_for(request)
-        change = reducer.request(self.table, asked.who, request, self._house.clock.now_ts())
-        ack = Ack(request.id, True)
+        now_ts = self._house.clock.now_ts()
+        change = reducer.request(self.table, asked.who, request, now_ts, asked.debit)
+        ack = refused(request.id, change.refusal) if change.refusal else Ack(request.id, True)
         match request:
             case commands.Move():
                 self._commit(change, Reply(viewer, ack, None, asked.at))
@@ -219,14 +221,21 @@ class TableActor(Actor):
         self._commit(Change(replace(self.table, room=replace(self.table.room, asleep=asleep))))
 
 
+def _first_version(saved: Saved, now_ts: int) -> int:
+    """Not every version is stored, and a backup may be old: start beyond any that was sent."""
+    if not (saved.seq or saved.epoch):
+        return 0
+    # The second case is a clock that has been set back.
+    return now_ts * 10 if now_ts * 10 > saved.version else saved.version + 1_000_000
+
+
 def _wake_up(saved: Saved, house: House) -> Table:
     room, now_ts = saved.room, house.clock.now_ts()
     return Table(
         room=room,
         pacing=house.pacing,
         next_deck=house.new_deck(room.hands + 1),
-        # Not every version is stored, and a backup may be old: start beyond any that was sent.
-        version=max(saved.version + 1_000_000, now_ts * 10) if saved.seq else 0,
+        version=_first_version(saved, now_ts),
         fixed_decks=house.fixed_decks,
         alert=saved.alert,
     )

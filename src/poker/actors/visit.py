@@ -10,7 +10,7 @@ from poker.actors.feed import Outbox, RedactorMessage, Viewer
 from poker.actors.mailbox import Mailbox
 from poker.actors.supervisor import Supervisor
 from poker.actors.table import Asked, Gone, TableMessage
-from poker.engine.table.commands import Join, TableRequest
+from poker.engine.table.commands import Debit, Join, TableRequest
 from poker.engine.table.room import Person
 from poker.engine.values import TableCode
 
@@ -23,6 +23,7 @@ class Address(Struct, frozen=True):
     code: TableCode
     table: Mailbox[TableMessage]
     redactor: Mailbox[RedactorMessage]
+    wallet: bool = False  # a seat or a rebuy has to be paid for first
 
 
 class Visit:
@@ -42,9 +43,9 @@ class Visit:
         await self.address.redactor.send(self._viewer)
         await self.ask(Join(request_id, self.address.code))
 
-    async def ask(self, request: TableRequest) -> None:
+    async def ask(self, request: TableRequest, debit: Debit | None = None) -> None:
         await self.address.table.send(
-            Asked(self._viewer.id, self._who, request, trio.current_time())
+            Asked(self._viewer.id, self._who, request, trio.current_time(), debit)
         )
 
     def end(self, *, hear_it_out: bool = False) -> None:

@@ -233,13 +233,16 @@ class _Replayer:
 
     def _stacks(self) -> tuple[Amount | None, ...]:
         starts = self._setup.stacks
-        stacks = [player.stack for player in self._hand.players] if self._hand else starts
+        stacks = self._after_rake(self._hand) if self._hand else starts
         return tuple(
             [
                 None if began == UNKNOWN_STACK else self._record.amount(stack)
                 for stack, began in zip(stacks, starts, strict=True)
             ]
         )
+
+    def _after_rake(self, hand: Hand) -> list[int]:
+        return [p.stack - rake for p, rake in zip(hand.players, self._record.rake, strict=True)]
 
     def _differs(self) -> bool:
         """A recorded fraction of a chip is no difference: some sites split the odd chip."""
@@ -255,8 +258,8 @@ class _Replayer:
         stacks = net = None
         if hand and hand.phase == "over":
             stacks = self._stacks()
-            pairs = zip(hand.players, self._setup.stacks, strict=True)
-            net = tuple([record.amount(player.stack - began) for player, began in pairs])
+            pairs = zip(self._after_rake(hand), self._setup.stacks, strict=True)
+            net = tuple([record.amount(stack - began) for stack, began in pairs])
         return Replay(name, status, error, stacks, net, record, hand, tuple(self._events))
 
 

@@ -59,6 +59,7 @@ class Record(Struct, frozen=True):
     second_run: tuple[tuple[Card, ...], ...]
     shown: tuple[tuple[SeatIndex, tuple[Card, ...]], ...]  # by choice, after the hand
     finishing_stacks: tuple[Amount | None, ...] | None  # None inside it for `inf`
+    rake: tuple[Chips, ...]  # taken from each stack after the payout
 
     def amount(self, chips: Chips) -> Amount:
         """Chips in the file's own units."""
@@ -130,8 +131,10 @@ def read_record(fields: Mapping[str, object]) -> Record:
         raise _bad_field("`ante_trimming_status` must be true or false.")
     actions = tuple([(text, _try_step(text, count)) for text in _texts(fields, "actions")])
 
+    raked = _each(fields, "_rake", count) if "_rake" in fields else [0] * count
+    rake = [_amount(amount, "`_rake`") for amount in raked]
     bets = [step.amount for _, step in actions if isinstance(step, Step)]
-    decimals = _decimals([*stacks, *antes, *blinds, min_bet, *bets])
+    decimals = _decimals([*stacks, *antes, *blinds, min_bet, *bets, *rake])
     scale = 10**decimals
     setup = Setup(
         seats=tuple(range(count)),
@@ -159,6 +162,7 @@ def read_record(fields: Mapping[str, object]) -> Record:
         tuple([_cards(street) for street in second_run]),
         tuple([(_seat(player, count), _cards(cards)) for player, _, cards in shown]),
         _stacks(fields, "finishing_stacks", count) if "finishing_stacks" in fields else None,
+        tuple([int(amount * scale) for amount in rake]),
     )
 
 

@@ -14,6 +14,7 @@ from poker.store.database import Database, Rejected, Row, Transaction, pack
 from poker.store.nodes import Nodes
 from poker.store.records import Record, Saved
 from poker.store.stats import Scores
+from poker.store.wallet import stakes
 
 _NEW_COLUMNS: Final = ("code", "creator", "room", "created_ts", "updated_ts", "node")
 _FENCED_COLUMNS: Final = ("id", "table_code", "node", "epoch", "ended_ts", "hand")
@@ -101,7 +102,9 @@ def write_batch(
         if type(entry) is Sitting
     }
     tx.insert_many("table_sessions", _SITTING_COLUMNS, list(sittings.values()), _REPLACE_SITTING)
-    return fenced, hand_writes.write(tx, fresh)
+    scores = hand_writes.write(tx, fresh)
+    stakes.follow(tx, rooms.values())
+    return fenced, scores
 
 
 def _sift(

@@ -9,6 +9,7 @@ from functools import partial
 
 import trio
 
+from poker.actors.cashier import Cashier, Terms
 from poker.actors.connection import Hall
 from poker.actors.house import House
 from poker.actors.post_office import Deadlines, PostOffice
@@ -30,6 +31,9 @@ from poker.web.listener import Listener
 from poker.web.ops import routes as ops_routes
 from poker.web.ops.monitor import Monitor
 from poker.web.services import Services, open_services
+from poker.web.wallet import cashier as cashier_routes
+from poker.web.wallet import escrow as escrow_routes
+from poker.web.wallet import sections as wallet_sections
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,10 @@ async def open_server(settings: Settings, listening: socket.socket) -> AsyncIter
         async with open_tree(_house(settings), archive, journal) as tree:
             supervisor, clock = tree.supervisor, tree.house.clock
             _join_the_nodes(services, tree)
-            hall = Hall(supervisor, tree.lobby, tree.house, services.limits, settings.rate_limits)
+            cashier = _cashier(services, tree) if settings.wallet_token else None
+            hall = Hall(
+                supervisor, tree.lobby, tree.house, services.limits, settings.rate_limits, cashier
+            )
             doorman = Doorman(services, hall)
             boards = Leaderboards(services.database, mirror)
             ops = Monitor(services, tree, drain=lambda: server.drain())
@@ -71,6 +78,8 @@ async def open_server(settings: Settings, listening: socket.socket) -> AsyncIter
                 history.blueprint(tree.writer),
                 standings.blueprint(tree.writer, boards),
                 ops_routes.blueprint(ops),
+                cashier_routes.blueprint(cashier),
+                escrow_routes.blueprint(),
                 *correspondence.blueprints(office),
             ]
             http = Http(create_app(services, routes))
@@ -79,6 +88,9 @@ async def open_server(settings: Settings, listening: socket.socket) -> AsyncIter
             deadlines = Deadlines(office, partial(services.nodes.my_turn, "correspondence"))
             for actor in ops, deadlines, listener:
                 supervisor.start(actor)
+            if cashier:
+                supervisor.start(cashier)
+                wallet_sections.add_to(ops.sections, services.database)
             supervisor.spawn(services.run)
             supervisor.spawn(clock.follow_the_wall)
             if mirror:
@@ -95,6 +107,12 @@ def _join_the_nodes(services: Services, tree: Tree) -> None:
     lobby.max_tables, lobby.has_heir = services.settings.max_tables, lambda: bool(nodes.heir())
     nodes.standing = lambda: Standing(lobby.draining, lobby.full, len(lobby.venues))
     nodes.on_lapse = partial(supervisor.spawn, lobby.check_epochs)
+
+
+def _cashier(services: Services, tree: Tree) -> Cashier:
+    settings = services.settings
+    terms = Terms(settings.wallet_cap, settings.wallet_rake_percent, settings.jwt_secret)
+    return Cashier(tree, services.database, terms, services.nodes.my_turn)
 
 
 def _house(settings: Settings) -> House:
