@@ -23,7 +23,7 @@ from poker.load.generator.report import Report, lines
 from poker.load.generator.run import Progress, run
 from poker.load.generator.search import search
 from poker.load.generator.throwaway import throwaway_server
-from poker.load.remote import _origin as origin_of
+from poker.load.remote import origin_of
 
 _SCENARIOS: Final = "Scenarios"
 _SERVER: Final = "Against your own server"

@@ -42,7 +42,7 @@ def play_remote(
         RemoteSeat(match, place, load_player(name), code, outcome, tell)
         for place, name in enumerate(match.players)
     ]
-    trio.run(_play, seats, _origin(url), lambda: on_progress(max(map(len, outcome.winnings))))
+    trio.run(_play, seats, origin_of(url), lambda: on_progress(max(map(len, outcome.winnings))))
     return outcome, seats[0].big_blind or BIG_BLIND
 
 
@@ -185,7 +185,7 @@ async def _refresh(http: httpx.AsyncClient) -> str | None:
     return str(reply.json()["accessToken"]) if reply.is_success else None
 
 
-def _origin(url: str) -> str:
+def origin_of(url: str) -> str:
     """The server's origin, from any address on it."""
     try:
         parts = urlsplit(url.strip() if "://" in url else f"http://{url.strip()}")
