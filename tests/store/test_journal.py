@@ -1,9 +1,17 @@
+import errno
+from itertools import count
+
 import pytest
 
+from poker.engine.table.entries import Step, Stepped
+from poker.engine.table.room import Room
+from poker.engine.table.rules import Rules
 from poker.store.disk import Folder
 from poker.store.frames import frame
 from poker.store.journal import Journal, NewerJournal
-from poker.store.records import Record
+from poker.store.memory import MemoryArchive, MemoryDisk
+from poker.store.records import Record, Saved
+from poker.store.recovery import recover
 
 RECORDS = [Record("ABCDEF", 0, seq, seq, 0, None, ()) for seq in range(1, 21)]
 
@@ -74,3 +82,57 @@ def test_a_journal_from_a_newer_release_is_refused_untouched(tmp_path, segments)
     with pytest.raises(NewerJournal):
         reopen(tmp_path)
     assert all(path.exists() for path in segments)
+
+
+class Freezable(MemoryDisk):
+    """As a file system that has remounted itself read-only."""
+
+    frozen = False
+
+    def __getattribute__(self, name):
+        if name in ("append", "replace", "truncate", "delete") and self.frozen:
+            raise OSError(errno.EROFS, "Read-only file system")
+        return super().__getattribute__(name)
+
+
+def gone_stale(records):
+    """A journal of these records, abandoned on a disk that would not let its mark be deleted."""
+    disk = Freezable()
+    journal = Journal(disk, stopwatch=count(step=0.4).__next__)
+    journal.open(print)
+    assert all(journal.append(record) for record in records)
+    disk.frozen = True
+    assert not journal.append(records[-1])
+    return journal, disk
+
+
+def test_a_journal_on_a_disk_that_still_takes_no_changes_is_not_trusted():
+    _, disk = gone_stale(RECORDS)
+    journal = Journal(disk)
+    assert "takes no changes" in journal.open(lambda record: None)
+    assert journal.size == 0
+
+
+def test_a_stale_mark_goes_as_soon_as_the_disk_allows():
+    journal, disk = gone_stale(RECORDS)
+    disk.frozen = False
+    assert not any(journal.append(record) for record in RECORDS)
+    assert "abandoned" in Journal(disk).open(lambda record: None)
+
+
+async def test_one_table_that_the_database_has_overtaken_discredits_the_whole_journal():
+    rules = Rules(small_blind=1, big_blind=2, min_buy_in=2, max_buy_in=9)
+    rooms = [Room(code, rules, "ann", "ann") for code in ("AHEAD2", "LEVEL2")]
+    _, disk = gone_stale([Record(room.code, 0, 1, 1, 0, room, ()) for room in rooms])
+    disk.frozen = False
+    archive = MemoryArchive()
+    archive.tables = {"AHEAD2": Saved(rooms[0], 0, 2, 2), "LEVEL2": Saved(rooms[1], 0, 1, 1)}
+    assert not (await recover(Journal(disk), archive)).tables
+    assert not (await recover(Journal(disk), MemoryArchive())).tables
+
+
+def test_a_record_too_large_to_read_back_is_not_passed_off_as_safe(tmp_path):
+    journal, _, _ = reopen(tmp_path)
+    endless = tuple(Stepped("hand", index, Step("raise", 0, index)) for index in range(20_000))
+    assert not journal.append(Record("ABCDEF", 0, 1, 1, 0, None, endless))
+    assert "ABCDEF" in journal.problem

@@ -29,9 +29,10 @@ SEGMENT_BYTES: Final = 4 * 1024 * 1024
 MAX_BYTES: Final = 1024 * 1024 * 1024
 # An append holds up every table, so three of this length within a minute are too many.
 STALL_S: Final = 0.5
+UNMARK_EVERY_S: Final = 1.0
 
 _MARK: Final = "mark.json"
-_SEGMENT: Final = re.compile(r"\d{16}\.journal")
+_SEGMENT: Final = re.compile(r"[0-9]{16}\.journal")
 
 
 class NewerJournal(Exception):
@@ -61,6 +62,7 @@ class Journal:
         self._stopwatch = stopwatch
         self._starts: list[int] = []
         self._stalls: deque[float] = deque(maxlen=3)
+        self._unmark_at: float | None = None  # abandoned, but the disk would not let the mark go
 
     @property
     def start(self) -> int:
@@ -82,7 +84,10 @@ class Journal:
             self.renew()
             return str(distrust)
         self._put_mark()
-        return None
+        if self._unmark_at is None:
+            return None
+        self._starts = []
+        return "the disk takes no changes, so it may have been abandoned without a sign"
 
     def renew(self) -> None:
         """Start afresh, throwing away all that is there."""
@@ -98,8 +103,13 @@ class Journal:
     def append(self, record: Record) -> bool:
         """Whether the record is now in the journal, up to `end`."""
         if self.problem:
+            if self._unmark_at is not None and self._stopwatch() >= self._unmark_at:
+                self._unmark()
             return False
         data = frame(record)
+        if len(data) > MAX_BODY_BYTES:  # it would read back as damage
+            self._abandon(f"table {record.code} made a record of {len(data):,} bytes")
+            return False
         if self.size + len(data) > self.max_bytes:
             self._abandon(f"it has reached its limit of {self.max_bytes:,} bytes")
             return False
@@ -143,6 +153,8 @@ class Journal:
 
     def close(self) -> None:
         """Sync, and mark the journal as good after a reboot too."""
+        if self._unmark_at is not None:
+            self._unmark()
         with suppress(OSError):
             if not self.problem:
                 for start in self._starts:
@@ -209,16 +221,22 @@ class Journal:
             )
         except OSError as error:
             return self._abandon(_reason(error))
-        self.problem = None
+        self.problem = self._unmark_at = None
         self._stalls.clear()
 
     def _abandon(self, why: str) -> None:
         if why != self.problem:
             log.error("The journal is abandoned, so a restart would void open hands: %s", why)
         self.problem = why
-        # Where even this fails, recovery sees that the database has gone further than the journal.
-        with suppress(OSError):
+        self._unmark()
+
+    def _unmark(self) -> None:
+        try:
             self._disk.delete(_MARK)
+        except OSError:  # until this works, only the database can tell that the journal is stale
+            self._unmark_at = self._stopwatch() + UNMARK_EVERY_S
+        else:
+            self._unmark_at = None
 
 
 def _name(start: int) -> str:

@@ -47,8 +47,15 @@ async def recover(journal: Journal, archive: Archive) -> Recovered:
         found = Recovered()
     # With the database down, the journal is all that there is to go on.
     with suppress(Unavailable):
-        for code, stored in (await archive.progress(list(found.tables))).items():
-            if stored > (found.tables[code].epoch, found.tables[code].seq):
-                del found.tables[code]  # the game went on without this journal
+        for code, (epoch, seq) in (await archive.progress(list(found.tables))).items():
+            saved = found.tables[code]
+            if epoch > saved.epoch:
+                del found.tables[code]  # it has been loaded since, here or on another node
+            elif epoch == saved.epoch and seq > saved.seq:
+                # Its own process played on without it, and so may have at every other table.
+                log.warning("Open hands are void, as the database is ahead of the journal.")
+                journal.renew()
+                found = Recovered()
+                break
         await archive.void_open_hands(keep=list(found.last_seq))
     return found
