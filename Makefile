@@ -1,0 +1,53 @@
+PYTHON ?= python3
+HOST ?= 127.0.0.1
+PORT ?= 8000
+
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+# A test file keeps one browser for all its tests, so each file stays in one process.
+PYTEST := $(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
+
+.PHONY: run test lint soak bench tools
+
+run: .venv/installed
+	@exec $(BIN)/poker serve --host $(HOST) --port $(PORT)
+
+test: tools
+	$(PYTEST)
+
+lint: tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict src
+	$(BIN)/lint-imports
+	npx --no-install tsc -p .
+
+# The long checks at full size: about two hours.
+soak: tools .venv/installed-measure
+	POKER_SOAK=1 $(BIN)/pytest -q -m soak
+	$(BIN)/poker simulate --seeds 850
+	$(BIN)/python fuzz/all.py
+	$(BIN)/python -m bench.load soak
+
+bench: tools bench/node_modules/.package-lock.json
+	$(BIN)/python -m bench.load
+
+tools: .venv/installed-dev
+	@scripts/install-test-tools
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "Python 3.11 or later is needed. Name it, as in: make PYTHON=python3.12"; exit 1; }
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing into .venv, which takes a minute the first time."
+	@$(PIP) -e .
+	@touch $@
+
+.venv/installed-%: pyproject.toml constraints.txt | $(BIN)/pip
+	$(PIP) -e '.[$*]'
+	@touch $@ .venv/installed
+
+bench/node_modules/.package-lock.json: bench/package-lock.json
+	cd bench && npm ci --no-audit --no-fund

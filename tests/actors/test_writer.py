@@ -1,0 +1,116 @@
+import trio
+
+from poker.engine.table.entries import HandEnded
+from poker.store.transaction import Unavailable
+from tests.kit.club import Club
+from tests.kit.player import play_hand
+
+
+async def play(players, hands):
+    return [(await play_hand(players))["handId"] for _ in range(hands)]
+
+
+def recorded(club):
+    return [ended.start.hand_id for ended in club.database.entries(HandEnded)]
+
+
+def in_order(club, code):
+    seqs = [record.seq for record in club.database.records if record.code == code]
+    return seqs == list(range(1, len(seqs) + 1))
+
+
+async def test_an_outage_grows_the_journal_and_not_memory_and_loses_nothing():
+    async with Club(writer_capacity=8, segment_bytes=4096).open() as club:
+        code, players = await club.table(2)
+        club.database.down = True
+        played = await play(players, 10)
+        assert club.writer.behind
+        assert len(club.writer.mailbox) <= 8
+        swollen = club.writer.journal.size
+        club.database.down = False
+        await trio.sleep(6)
+        assert (recorded(club), club.writer.behind) == (played, False)
+        assert in_order(club, code)
+        assert club.writer.journal.size < swollen / 3
+
+
+async def test_a_retry_after_a_lost_commit_writes_nothing_twice(club):
+    write, calls = club.database.write, []
+
+    async def forgetful(batch):
+        fenced = await write(batch)
+        calls.append(batch)
+        if len(calls) % 2:
+            raise Unavailable("the reply was lost")
+        return fenced
+
+    club.database.write = forgetful
+    code, players = await club.table(2)
+    played = await play(players, 3)
+    await club.writer.flush()
+    assert recorded(club) == played
+    assert in_order(club, code)
+
+
+async def test_a_rejected_record_parks_its_own_table_until_it_is_taken(club):
+    bad, jammed = await club.table(2)
+    good, flowing = await club.table(2)
+    club.database.rejects = lambda record: record.code == bad and record.seq == 12
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(play, jammed, 3)
+        played = await play(flowing, 3)
+    await trio.sleep(1)
+    assert (list(club.writer.parked), club.writer.behind) == ([bad], True)
+    assert set(played) <= set(recorded(club))
+    assert club.database.tables[bad].seq == 11
+    club.database.rejects = lambda record: False
+    await trio.sleep(10)
+    assert {result["handId"] for result in jammed[0].of("hand:result")} <= set(recorded(club))
+    assert in_order(club, bad)
+    assert in_order(club, good)
+
+
+async def test_restarting_the_writer_loses_nothing(club):
+    code, players = await club.table(2)
+
+    async def pester():
+        while True:
+            await trio.sleep(0.013)
+            club.supervisor.restart("writer")
+
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(pester)
+        played = await play(players, 2)
+        nursery.cancel_scope.cancel()
+    await club.writer.flush()
+    assert recorded(club) == played
+    assert in_order(club, code)
+
+
+async def test_with_a_full_disk_tables_deal_on_and_the_journal_returns_with_the_space(club):
+    _, players = await club.table(2)
+    club.disk.full = True
+    played = await play(players, 2)
+    await club.writer.flush()
+    assert "No space left" in club.writer.journal.problem
+    assert recorded(club) == played
+    club.disk.full = False
+    await trio.sleep(10)
+    assert club.writer.journal.problem is None
+
+
+async def test_past_the_journals_limit_records_are_counted_as_lost_and_stacks_still_land():
+    async with Club(writer_capacity=8, max_bytes=20_000).open() as club:
+        code, players = await club.table(2)
+        club.database.down = True
+        await play(players, 10)
+        assert club.writer.journal.size <= 20_000
+        assert club.writer.lost
+        await players[0].do("table:pause", paused=True)
+        stacks = players[0].stacks
+        for player in players:
+            player.link.close(1000)
+        club.database.down = False
+        await trio.sleep(1000)
+        await club.rejoin(code, players)
+        assert (players[0].stacks, players[0].table.room.paused) == (stacks, True)
