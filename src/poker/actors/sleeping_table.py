@@ -121,7 +121,8 @@ class SleepingTable(TableActor):
         now_ts = self._house.clock.now_ts()
         restored = reducer.restore(self.table, saved.start, saved.steps, key, now_ts)
         if restored.entries or not mark.next_nonce:  # a deck is gone, and that is news
-            self._commit(restored)
+            # The record says why a hand is void. An alert would last for this request alone.
+            self._commit(replace(restored, table=replace(restored.table, alert=None)))
         else:  # a live table would get a new clock and a new version here
             wait = None if mark.deadline_ts is None else Wait("clock", mark.deadline_ts)
             self.table = replace(self.table, round=restored.table.round, wait=wait)

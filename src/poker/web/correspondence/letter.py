@@ -60,7 +60,7 @@ async def write_letter(sight: Sight, invite_url: str, database: Database) -> Let
         await trio.lowlevel.checkpoint()  # live tables wait for one hand's replay at most
         summary, told = recount(stored, you.user_id)
         seen = _through_last_move(told, summary.your_seat)
-        news, lines = told[:1] + told[seen or 1 :] + news, told + lines
+        news, lines = _abridged(told, seen) + news, told + lines
     stage = stage_of(table.room, dealing=table.hand is not None)
     return Letter(
         table=table,
@@ -117,6 +117,13 @@ def stage_of(room: Room | RoomView, *, dealing: bool) -> Stage:
 def _through_last_move(lines: list[Line], seat: int | None) -> int:
     own = [at for at, line in enumerate(lines, 1) if line.kind == "move" and line.seat == seat]
     return max(own, default=0)
+
+
+def _abridged(hand: list[Line], seen: int) -> list[Line]:
+    """What followed the lines that were seen, with the cards that it takes to make sense of it."""
+    heading, *known = hand[: seen or 1]
+    board = tuple([card for line in known for card in line.cards])
+    return [heading, *([Line("other", "Board:", board)] if board else []), *hand[seen or 1 :]]
 
 
 def _headline(table: TableView, stage: Stage) -> str:
