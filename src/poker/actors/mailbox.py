@@ -90,6 +90,13 @@ class Mailbox(Generic[Message]):
         self.in_hand = message
         return message
 
+    def receive_nowait(self) -> Message | None:
+        """As `receive`, but None unless a message is already here."""
+        self.in_hand = None
+        if self._sent_at and (taken := self.take(1)):
+            self.in_hand = taken[0]
+        return self.in_hand
+
     def take(self, most: int) -> list[Message]:
         """Up to `most` of the messages that are already here."""
         taken: list[Message] = []

@@ -1,6 +1,6 @@
 """The redactor: the only holder of a table's outboxes, and so the only way out of it."""
 
-from collections import deque
+from collections.abc import Sequence
 from typing import Final
 
 import trio
@@ -11,9 +11,10 @@ from poker.actors.mailbox import Mailbox
 from poker.actors.odds import Question, question
 from poker.actors.supervisor import Actor
 from poker.protocol import messages
-from poker.protocol.edition import Edition, encode
+from poker.protocol.edition import Batch, Edition, encode
 
 CHAT_LINES: Final = 30
+MOST_IN_ONE_WRITE: Final = 8  # messages that were waiting together
 
 
 class Redactor(Actor):
@@ -28,20 +29,21 @@ class Redactor(Actor):
         self._clock, self._tally = house.clock, house.tally
         self._odds = odds
         self._viewers: dict[ViewerId, Viewer] = {}
-        self._chat: deque[messages.Chat] = deque(maxlen=CHAT_LINES)
+        self._chat: tuple[messages.Chat, ...] = ()
         self._edition: Edition | None = None
+        self._unsent: dict[Viewer, Batch] = {}
+        self._acted_at: list[float] = []  # of the actions in what is unsent
 
     async def run(self) -> None:
         if self._edition is not None:  # restarted
             self._start_over()
         while True:
-            match message := await self.mailbox.receive():
-                case Update():
-                    self._publish(message)
-                case Viewer():
-                    self._viewers[message.id] = message
-                case messages.Chances():
-                    self._pass_on(message)
+            self._handle(await self.mailbox.receive())
+            for _ in range(MOST_IN_ONE_WRITE - 1):
+                if (message := self.mailbox.receive_nowait()) is None:
+                    break
+                self._handle(message)
+            self._send()
             self.mailbox.done()
             if self._feed.owed is not None:
                 self._start_over()
@@ -49,6 +51,7 @@ class Redactor(Actor):
     def interrupted(self, message: RedactorMessage) -> bool:
         owed = [message.reply] if isinstance(message, Update) and message.reply else []
         self._feed.owed = owed + (self._feed.owed or [])
+        self._send()  # what was finished before this message
         return False
 
     def stopped(self) -> None:
@@ -57,20 +60,30 @@ class Redactor(Actor):
                 self._viewers[message.id] = message
         self._hang_up()
 
+    def _handle(self, message: RedactorMessage) -> None:
+        match message:
+            case Update():
+                self._publish(message)
+            case Viewer():
+                self._viewers[message.id] = message
+            case messages.Chances():
+                self._pass_on(message)
+
     def _publish(self, update: Update) -> None:
-        """Give each viewer one batch. All are made before any is sent, so a crash sends none."""
-        reply = update.reply
+        """Give each viewer one batch. All are made before any is kept, so a crash sends none."""
+        reply, now_ts = update.reply, self._clock.now_ts
         edition = Edition(update.table, update.events, self._edition)
-        batches: dict[ViewerId, list[bytes]] = {}
+        batches: dict[Viewer, Batch] = {}
         if edition.has_news:
             for viewer in self._viewers.values():
                 if viewer.you and not viewer.moved_on:
-                    viewer.you, batches[viewer.id] = edition.news(viewer.you, self._clock.now_ts)
+                    viewer.you, batches[viewer] = edition.news(viewer.you, now_ts)
         if reply:
             self._answer(reply, edition, batches)
         asked = question(edition, self.mailbox) if update.events else None
-        self._send(edition, batches, [reply] if reply else [])
-        self._chat += edition.chat
+        self._keep(edition, batches, (reply,) if reply else ())
+        if edition.chat:
+            self._chat = (*self._chat, *edition.chat)[-CHAT_LINES:]
         if asked:
             self._odds.offer(asked)
 
@@ -86,52 +99,61 @@ class Redactor(Actor):
         if len(owed) >= MAX_OWED:
             self._hang_up()
         edition = Edition(self._feed.latest, (), None)
-        batches: dict[ViewerId, list[bytes]] = {}
+        batches: dict[Viewer, Batch] = {}
         for viewer in self._viewers.values():
             if viewer.you and not viewer.moved_on:
-                batches[viewer.id] = self._sync(viewer, edition)
+                batches[viewer] = self._sync(viewer, edition)
         for reply in owed:
             self._answer(reply, edition, batches)
-        self._send(edition, batches, owed)
+        self._keep(edition, batches, owed)
         self._feed.owed = None
+        self._send()
 
-    def _answer(self, reply: Reply, edition: Edition, batches: dict[ViewerId, list[bytes]]) -> None:
+    def _answer(self, reply: Reply, edition: Edition, batches: dict[Viewer, Batch]) -> None:
         viewer = self._viewers.get(reply.viewer)
         if viewer is None:
             return
-        ack = [encode(reply.ack)] if reply.ack else []
-        news = batches.get(viewer.id, [])
+        ack = (encode(reply.ack),) if reply.ack else ()
+        news = batches.get(viewer, ())
         if reply.then == "admit" and not viewer.moved_on:
-            batches[viewer.id] = news + ack + self._sync(viewer, edition)
+            batches[viewer] = news + ack + self._sync(viewer, edition)
         elif reply.then == "sync" and not viewer.moved_on:
-            batches[viewer.id] = news + self._sync(viewer, edition) + ack
+            batches[viewer] = news + self._sync(viewer, edition) + ack
         else:
-            batches[viewer.id] = news + ack
+            batches[viewer] = news + ack
 
-    def _sync(self, viewer: Viewer, edition: Edition) -> list[bytes]:
-        viewer.you, batch = edition.sync(viewer.user_id, self._clock.now_ts(), tuple(self._chat))
+    def _sync(self, viewer: Viewer, edition: Edition) -> Batch:
+        viewer.you, batch = edition.sync(viewer.user_id, self._clock.now_ts(), self._chat)
         return batch
 
-    def _send(
-        self, edition: Edition, batches: dict[ViewerId, list[bytes]], replies: list[Reply]
+    def _keep(
+        self, edition: Edition, batches: dict[Viewer, Batch], replies: Sequence[Reply]
     ) -> None:
         self._edition = edition
-        for viewer_id, batch in batches.items():
-            if batch:
-                self._viewers[viewer_id].outbox.send(batch)
+        for viewer, earlier in self._unsent.items():
+            batches[viewer] = earlier + batches.get(viewer, ())
+        self._unsent = batches
         for reply in replies:
             if reply.acted_at is not None:
-                self._tally.count_action(trio.current_time() - reply.acted_at)
+                self._acted_at.append(reply.acted_at)
             if reply.then == "dismiss":
                 self._viewers.pop(reply.viewer, None)
+
+    def _send(self) -> None:
+        unsent, self._unsent = self._unsent, {}
+        for viewer, batch in unsent.items():
+            if batch:
+                viewer.outbox.send(batch)
+        while self._acted_at:
+            self._tally.count_action(trio.current_time() - self._acted_at.pop())
 
     def _pass_on(self, chances: messages.Chances) -> None:
         hand = self._edition.view.hand if self._edition else None
         if hand and not hand.over and (hand.id, hand.board) == (chances.hand_id, chances.board):
-            batch = [encode(chances)]
+            batch = (encode(chances),)
             for viewer in self._viewers.values():
                 if viewer.you and not viewer.you.shut_out and not viewer.moved_on:
-                    viewer.outbox.send(batch)
+                    self._unsent[viewer] = self._unsent.get(viewer, ()) + batch
 
     def _hang_up(self) -> None:
         viewers, self._viewers = self._viewers, {}

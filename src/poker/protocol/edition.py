@@ -1,7 +1,7 @@
 """One transition, written up for its audience: the public part once, then a page for each."""
 
 from collections.abc import Callable
-from typing import Final
+from typing import Final, TypeAlias
 
 import msgspec
 from msgspec.structs import replace
@@ -16,11 +16,11 @@ from poker.protocol.proof import Prover
 from poker.protocol.redact import proof_for
 from poker.protocol.views import TableView, You
 
-_encode: Final = msgspec.json.Encoder().encode
+Batch: TypeAlias = tuple[bytes, ...]
 
+encode: Final[Callable[[messages.ServerMessage], bytes]] = msgspec.json.Encoder().encode
 
-def encode(message: messages.ServerMessage) -> bytes:
-    return _encode(message)
+_READ: Final = (state.Started, hand_state.Settled, state.Said, state.Notice)
 
 
 class Edition:
@@ -33,6 +33,7 @@ class Edition:
         "_dealt",
         "_new_prompt",
         "_notices",
+        "_personal",
         "_prover",
         "_public",
         "_stirred",
@@ -50,7 +51,7 @@ class Edition:
         self.view: TableView
         self.prompt: tuple[UserId, messages.Prompt] | None
         self.chat: list[messages.Chat] = []
-        self._public: list[bytes] = []
+        self._public: Batch = ()
         self._notices: list[state.Notice] = []
         self._prover: Prover | None = None
         self._dealt = False
@@ -61,24 +62,51 @@ class Edition:
             if last:
                 told = patches.tell(events, table.round)
                 changed = patches.difference(last.view, self.view)
-                self._public.append(encode(messages.Patch(table.version, (*told, *changed))))
+                self._public = (encode(messages.Patch(table.version, (*told, *changed))),)
         self._new_prompt = self.prompt if last is None or self.prompt != last.prompt else None
         self._stirred = last is None or _stirs_private_views(last.table, table)
         for event in events:
-            self._read(event)
+            if isinstance(event, _READ):
+                self._read(event)
+        self._personal = bool(self._stirred or self._notices or self._prover or self._dealt)
         self.has_news = bool(self._public or self._stirred or self._notices)
 
-    def news(self, was: You, now_ts: Callable[[], Millis]) -> tuple[You | None, list[bytes]]:
+    def news(self, was: You, now_ts: Callable[[], Millis]) -> tuple[You | None, Batch]:
         """Bring up to date a viewer who has had every edition so far."""
+        if self._personal or was.shut_out:
+            you, batch = self._own_page(was, now_ts)
+            return you, batch + self._notices_for(was.user_id) if self._notices else batch
+        if self._new_prompt and self._new_prompt[0] == was.user_id:
+            return was, (*self._public, encode(self._new_prompt[1]))
+        return was, self._public
+
+    def sync(
+        self, viewer: UserId, now_ts: Millis, chat: tuple[messages.Chat, ...]
+    ) -> tuple[You | None, Batch]:
+        """The whole state, and the viewer's prompt if it is their turn."""
+        table = self.table
+        if barred := self._barred(viewer):
+            return None, (encode(messages.TableError(barred)),)
+        you = project.private_view(table, viewer)
+        if you.shut_out:
+            seats_only = project.public_view(replace(table, round=None))
+            return you, (encode(messages.Sync(table.version, now_ts, seats_only, you)),)
+        view = project.with_own_cards(self.view, you)
+        log = patches.story(table.round) if table.round else ()
+        batch = [encode(messages.Sync(table.version, now_ts, view, you, log, chat))]
+        if self.prompt and self.prompt[0] == viewer:
+            batch.append(encode(self.prompt[1]))
+        return you, tuple(batch)
+
+    def _own_page(self, was: You, now_ts: Callable[[], Millis]) -> tuple[You | None, Batch]:
         viewer, you = was.user_id, was
         if self._stirred:
             you = project.private_view(self.table, viewer)
             if you.shut_out or was.shut_out or self._barred(viewer):
-                you_now, batch = self.sync(viewer, now_ts(), ())
-                return you_now, batch + self._notices_for(viewer)
+                return self.sync(viewer, now_ts(), ())
         elif was.shut_out:
-            return was, self._notices_for(viewer)
-        batch = self._public.copy()
+            return was, ()
+        batch = list(self._public)
         if self._dealt and you.hand_id and you.cards:
             batch.append(encode(messages.Dealt(you.hand_id, you.cards)))
         if you is not was and you != was:
@@ -89,42 +117,24 @@ class Edition:
             batch.append(encode(messages.Revealed(finished.id, proof)))
         if self._new_prompt and self._new_prompt[0] == viewer:
             batch.append(encode(self._new_prompt[1]))
-        return you, batch + self._notices_for(viewer) if self._notices else batch
-
-    def sync(
-        self, viewer: UserId, now_ts: Millis, chat: tuple[messages.Chat, ...]
-    ) -> tuple[You | None, list[bytes]]:
-        """The whole state, and the viewer's prompt if it is their turn."""
-        table = self.table
-        if barred := self._barred(viewer):
-            return None, [encode(messages.TableError(barred))]
-        you = project.private_view(table, viewer)
-        if you.shut_out:
-            seats_only = project.public_view(replace(table, round=None))
-            return you, [encode(messages.Sync(table.version, now_ts, seats_only, you))]
-        view = project.with_own_cards(self.view, you)
-        log = patches.story(table.round) if table.round else ()
-        batch = [encode(messages.Sync(table.version, now_ts, view, you, log, chat))]
-        if self.prompt and self.prompt[0] == viewer:
-            batch.append(encode(self.prompt[1]))
-        return you, batch
+        return you, tuple(batch)
 
     def _read(self, event: state.Event) -> None:
         match event:
             case state.Started():
                 self._dealt = True
             case hand_state.Settled():
-                self._public.append(encode(project.result(self.table, self._round())))
+                self._public += (encode(project.result(self.table, self._round())),)
                 self._prover = Prover(self._round().deck)
             case state.Said(user_id, name, text):
                 self.chat.append(messages.Chat(user_id, name, text))
-                self._public.append(encode(self.chat[-1]))
+                self._public += (encode(self.chat[-1]),)
             case state.Notice() if event.to is not None:
                 self._notices.append(event)
 
-    def _notices_for(self, viewer: UserId) -> list[bytes]:
+    def _notices_for(self, viewer: UserId) -> Batch:
         own = [notice for notice in self._notices if notice.to == viewer]
-        return [encode(messages.PlayerNotice(notice.kind, notice.text)) for notice in own]
+        return tuple([encode(messages.PlayerNotice(notice.kind, notice.text)) for notice in own])
 
     def _barred(self, viewer: UserId) -> messages.Error | None:
         try:

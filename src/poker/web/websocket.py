@@ -1,8 +1,6 @@
-"""One accepted WebSocket, run on the bare socket: wsproto reads, and writes go straight out."""
+"""One accepted WebSocket, run on the bare socket, so that writes go straight out."""
 
 import socket
-import struct
-from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Final
@@ -14,15 +12,13 @@ from poker.actors.allowance import Allowance
 from poker.actors.supervisor import Supervisor
 from poker.protocol.messages import FLOODING, TOO_SLOW
 from poker.protocol.requests import MAX_MESSAGE_BYTES
+from poker.web.framing import read_text, write_texts
 
 MAX_BACKLOG_BYTES: Final = 256 * 1024
 STALL_S: Final = 10.0  # with a backlog, and no byte of it taken
 LINGER_S: Final = 1.0
 # Pings and the pieces of a fragmented message: a connection's own limit sees none of these.
 SPARE_FRAMES_PER_SECOND: Final = 100
-
-_MEDIUM_HEAD: Final = struct.Struct(">BBH").pack
-_LONG_HEAD: Final = struct.Struct(">BBQ").pack
 
 
 class WebSocket:
@@ -43,9 +39,9 @@ class WebSocket:
         self.close_code: int | None = None
         self._socket = accepted
         self._supervisor = supervisor
-        self._frames = FrameProtocol(client=False, extensions=[])
+        self._frames: FrameProtocol | None = None  # until a frame needs it, and then for good
         self._backlog: bytearray | None = None
-        self._ready: deque[bytes] | None = None
+        self._ready: list[bytes] = []
         self._parts = b""
         self._spare: Allowance | None = None
         if early:
@@ -70,17 +66,13 @@ class WebSocket:
                 self._read(data)
             else:
                 self._end(CloseReason.ABNORMAL_CLOSURE)
-        if not self._ready:
-            return None
-        message = self._ready.popleft()
-        self._ready = self._ready or None  # an empty deque is 600 bytes a socket
-        return message
+        return self._ready.pop(0) if self._ready else None
 
     def send(self, batch: Sequence[bytes]) -> None:
-        self._write(b"".join([_text_head(len(message)) + message for message in batch]))
+        self._write(write_texts(tuple(batch)))
 
     def close(self, code: int, reason: str) -> None:
-        self._ready = None
+        self._ready.clear()
         self._say_goodbye(code, reason)
 
     async def finish(self) -> None:
@@ -93,16 +85,22 @@ class WebSocket:
                     break
 
     def _read(self, data: bytes) -> None:
-        self._frames.receive_bytes(data)
+        while self._frames is None and (whole := read_text(data)):
+            text, data = whole
+            self._ready.append(text)
+            if not data:
+                return None
+        frames = self._frames = self._frames or FrameProtocol(client=False, extensions=[])
+        frames.receive_bytes(data)
         try:
-            for frame in self._frames.received_frames():
+            for frame in frames.received_frames():
                 if self.close_code:
                     return None
                 payload = frame.payload
                 if isinstance(payload, tuple):
                     return self._say_goodbye(CloseReason.NORMAL_CLOSURE, "")
                 if frame.opcode is Opcode.PING and isinstance(payload, bytes | bytearray):
-                    self._write(self._frames.pong(payload))
+                    self._write(frames.pong(payload))
                 if not frame.opcode.iscontrol():
                     # A binary message is measured, but is never JSON.
                     self._parts += (
@@ -112,7 +110,6 @@ class WebSocket:
                         limit = f"a message can be at most {MAX_MESSAGE_BYTES} bytes"
                         return self._say_goodbye(CloseReason.MESSAGE_TOO_BIG, limit)
                 if frame.message_finished and not frame.opcode.iscontrol():
-                    self._ready = self._ready or deque()
                     self._ready.append(self._parts)
                     self._parts = b""
                 elif frame.frame_finished:
@@ -160,16 +157,10 @@ class WebSocket:
 
     def _say_goodbye(self, code: int, reason: str) -> None:
         if self._backlog is None and not self.close_code:
-            self._push(self._frames.close(code, reason))
+            self._push(FrameProtocol(client=False, extensions=[]).close(code, reason))
         self._end(code)
 
     def _end(self, code: int) -> None:
         if not self.close_code:
             self.close_code, self._backlog = code, None
             trio.lowlevel.notify_closing(self._socket)
-
-
-def _text_head(length: int) -> bytes:
-    if length < 126:
-        return bytes((0x81, length))
-    return _MEDIUM_HEAD(0x81, 126, length) if length < 65536 else _LONG_HEAD(0x81, 127, length)

@@ -1,0 +1,50 @@
+"""The two kinds of WebSocket frame that carry nearly everything. wsproto has all the others."""
+
+import struct
+from functools import lru_cache
+from typing import Final
+
+from poker.protocol.requests import MAX_MESSAGE_BYTES
+
+_WHOLE_TEXT: Final = 0x81
+_MASKED: Final = 0x80
+_SHORT_HEADS: Final = tuple(bytes((_WHOLE_TEXT, length)) for length in range(126))
+_MEDIUM_HEAD: Final = struct.Struct(">BBH").pack
+_LONG_HEAD: Final = struct.Struct(">BBQ").pack
+
+
+@lru_cache(maxsize=4)  # most of a table is sent the same batch, one after another
+def write_texts(batch: tuple[bytes, ...]) -> bytes:
+    parts: list[bytes] = []
+    for text in batch:
+        length = len(text)
+        if length < 126:
+            parts += _SHORT_HEADS[length], text
+        elif length < 65536:
+            parts += _MEDIUM_HEAD(_WHOLE_TEXT, 126, length), text
+        else:
+            parts += _LONG_HEAD(_WHOLE_TEXT, 127, length), text
+    return b"".join(parts)
+
+
+def read_text(data: bytes) -> tuple[bytes, bytes] | None:
+    """The message that `data` starts with, and the rest; if it is one whole, valid text frame."""
+    if len(data) < 6 or data[0] != _WHOLE_TEXT:
+        return None
+    start, length = 6, data[1] - _MASKED
+    if length == 126:
+        start, length = 8, int.from_bytes(data[2:4])
+        if not 126 <= length <= MAX_MESSAGE_BYTES:
+            return None
+    elif not 0 <= length < 126:
+        return None
+    end = start + length
+    if end > len(data):
+        return None
+    mask = (data[start - 4 : start] * (length // 4 + 1))[:length]
+    text = (int.from_bytes(data[start:end]) ^ int.from_bytes(mask)).to_bytes(length)
+    try:
+        text.decode()
+    except UnicodeDecodeError:
+        return None
+    return text, data[end:]
