@@ -22,13 +22,13 @@ class Running(msgspec.Struct, frozen=True):
 
 
 @contextmanager
-def leave_note(server: Running) -> Iterator[None]:
+def leave_note(url: str, data_dir: Path) -> Iterator[None]:
     """Serving does not depend on it, so a failure is let pass."""
     with ExitStack() as stack:
         with suppress(OSError):
             running_servers()
-            folder = _folder()
-            draft = folder / f"{os.getpid()}.draft"
+            server = Running(url, os.path.abspath(data_dir), os.path.abspath(".env"))
+            draft = _folder() / f"{os.getpid()}.draft"
             note = stack.enter_context(draft.open("wb", buffering=0))
             fcntl.flock(note, fcntl.LOCK_EX)
             note.write(msgspec.json.encode(server))

@@ -1,12 +1,11 @@
 """`poker serve`."""
 
+import gc
 import logging
 import os
-import resource
 import signal
 import socket
 import sys
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Final
@@ -18,8 +17,9 @@ import typer
 from poker.actors.supervisor import Actor
 from poker.cli.logs import Lines, open_log
 from poker.cli.output import fail, out
-from poker.cli.running import Running, leave_note
+from poker.cli.running import leave_note
 from poker.engine.values import HandId
+from poker.load.generator.plan import raise_file_limit
 from poker.settings import Settings, SettingsError, load_settings, read_source, secret_path
 from poker.store.database import NewerDatabase, Unavailable
 from poker.store.folder_lock import FolderInUse, lock_folder
@@ -43,7 +43,7 @@ def command(
 
     Example: poker serve --host 0.0.0.0
     """
-    _raise_open_file_limit()
+    raise_file_limit()
     try:
         settings = load_settings(os.environ, data)
         with (
@@ -75,10 +75,12 @@ async def _serve(settings: Settings, listening: socket.socket, lines: Lines) -> 
                     server.drain() if number == signal.SIGUSR1 else server.stopping.set()
 
             server.tree.supervisor.spawn(obey)
+            # Messages make no cycles, so there is little to collect; a full pass stops every table.
+            gc.freeze()
+            gc.set_threshold(20_000, 20, 100)
             lines.hand_of = partial(_hand_of, server)
             host, port = listening.getsockname()[:2]
-            paths = os.path.abspath(settings.data_dir), os.path.abspath(".env")
-            with leave_note(Running(_local_url(host, port), *paths)):
+            with leave_note(_local_url(host, port), settings.data_dir):
                 _announce(settings, lines, host, port)
                 await server.stopping.wait()
             # Whatever hangs from here on, the journal already has all that was acknowledged.
@@ -124,10 +126,3 @@ def _own_addresses() -> list[str]:
         for found in interface
         if found.family == socket.AF_INET and not found.address.startswith(("127.", "169.254."))
     ]
-
-
-def _raise_open_file_limit() -> None:
-    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    for wanted in (hard, 65_536, 10_240):  # macOS refuses its own "unlimited"
-        with suppress(ValueError, OSError):
-            return resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

@@ -89,8 +89,8 @@ class Monitor(Actor):
         """Those that this process knows of without asking anyone."""
         return [
             *verdict.actor_problems(self.tree, self.patrol),
-            *verdict.storage_problems(self.services, self.tree),
             *verdict.process_problems(self.tree, self.vitals),
+            *verdict.storage_problems(self.services, self.tree),
         ]
 
     async def examine(self) -> tuple[Verdict, list[Section]]:
