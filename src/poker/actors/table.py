@@ -27,6 +27,7 @@ from poker.protocol.messages import Ack, refused
 from poker.store.records import Record, Saved
 
 CAPACITY: Final = 256
+MOST_STEPS_AT_ONCE: Final = 7
 CONFIRM_S: Final = 1.0  # between looks at whether the writer has a retiring table's last record
 
 NOT_AT_TABLE: Final = ("not_at_table", "Join a table first.")
@@ -84,6 +85,7 @@ class TableActor(Actor):
             else:
                 self._handle(message)
                 self.mailbox.done()
+            self._skip_empty_waits()
 
     async def run_quarantined(self) -> None:
         """Hold the hand as it is. People may look, and the operator may refund."""
@@ -193,6 +195,14 @@ class TableActor(Actor):
             return self._idle()
         spare = self._house.new_deck(table.room.hands + 2) if reducer.needs_deck(table) else None
         self._order(commands.Wake(spare))
+
+    def _skip_empty_waits(self) -> None:
+        """Take the steps that are due already, so that their news goes out in the same write."""
+        for _ in range(MOST_STEPS_AT_ONCE):
+            wait = self.table.wait
+            if wait is None or wait.kind == "clock" or wait.until_ts > self._house.clock.now_ts():
+                return
+            self._time_is_up()
 
     def _idle(self) -> None:
         if self.table.present or len(self.mailbox):

@@ -33,6 +33,7 @@ class Edition:
         "_dealt",
         "_new_prompt",
         "_notices",
+        "_only_play",
         "_personal",
         "_prover",
         "_public",
@@ -55,14 +56,20 @@ class Edition:
         self._notices: list[state.Notice] = []
         self._prover: Prover | None = None
         self._dealt = False
-        if last and last.table.version == table.version:
+        self._only_play = last is not None and project.only_play_differs(last.table, table)
+        if last is None:
+            self.view, self.prompt = project.public_view(table), project.prompt(table)
+        elif last.table.version == table.version:
             self.view, self.prompt = last.view, last.prompt
         else:
-            self.view, self.prompt = project.public_view(table), project.prompt(table)
-            if last:
-                told = patches.tell(events, table.round)
-                changed = patches.difference(last.view, self.view)
-                self._public = (encode(messages.Patch(table.version, (*told, *changed))),)
+            if self._only_play:
+                self.view = project.public_view_after_play(last.view, last.table, table)
+            else:
+                self.view = project.public_view(table)
+            self.prompt = project.prompt(table)
+            told = patches.tell(events, table.round)
+            changed = patches.difference(last.view, self.view)
+            self._public = (encode(messages.Patch(table.version, (*told, *changed))),)
         self._new_prompt = self.prompt if last is None or self.prompt != last.prompt else None
         self._stirred = last is None or _stirs_private_views(last.table, table)
         for event in events:
@@ -100,7 +107,9 @@ class Edition:
 
     def _own_page(self, was: You, now_ts: Callable[[], Millis]) -> tuple[You | None, Batch]:
         viewer, you = was.user_id, was
-        if self._stirred:
+        if self._stirred and self._only_play and not was.shut_out:
+            you = project.private_view_after_play(was, self.table)
+        elif self._stirred:
             you = project.private_view(self.table, viewer)
             if you.shut_out or was.shut_out or self._barred(viewer):
                 return self.sync(viewer, now_ts(), ())

@@ -55,11 +55,12 @@ def story(current: Round) -> tuple[wire.Telling, ...]:
 
 
 def difference(old: TableView, new: TableView) -> list[wire.Setting]:
+    changes: list[wire.Setting] = []
     before = {seat.seat: seat for seat in old.seats}
-    changes: list[wire.Setting] = [
-        wire.SetSeat(seat) for seat in new.seats if before.pop(seat.seat, None) != seat
-    ]
-    changes += [wire.Vacated(index) for index in before]
+    for seat in new.seats:
+        if (was := before.pop(seat.seat, None)) is not seat and was != seat:
+            changes.append(wire.SetSeat(seat))
+    changes += map(wire.Vacated, before)
     if old.hand != new.hand:
         changes.append(wire.SetHand(new.hand))
     if old.room != new.room:

@@ -43,6 +43,40 @@ def public_view(table: Table) -> views.TableView:
     )
 
 
+def only_play_differs(old: Table, new: Table) -> bool:
+    """Whether the same hand has merely moved on, as it does in most transitions."""
+    return (
+        old.round is not None
+        and new.round is not None
+        and old.round.start is new.round.start
+        and old.room is new.room
+        and replace(old, round=new.round, wait=new.wait, version=new.version) == new
+    )
+
+
+def public_view_after_play(view: views.TableView, old: Table, new: Table) -> views.TableView:
+    """`public_view(new)`, keeping all that it can of `view`. Only if `only_play_differs`."""
+    assert old.round is not None and new.round is not None
+    current, seats = new.round, list(view.seats)
+    for before, player in zip(old.round.hand.players, current.hand.players, strict=True):
+        if player is before and not player.tabled:  # a tabled hand's name follows the board
+            continue
+        sitting = current.start.entrants[current.hand.setup.seats.index(player.seat)].sitting
+        face_up = visible_cards(current, None).get(player.seat) if any(player.exposed) else None
+        for index, seat in enumerate(new.room.seats):
+            if seat.sitting == sitting:
+                seats[index] = _seat_view(new, seat, player, face_up)
+                break
+    return replace(view, seats=tuple(seats), hand=_hand_view(new, current))
+
+
+def private_view_after_play(you: views.You, new: Table) -> views.You:
+    """`private_view(new, ...)` for whoever had `you`. Only if `only_play_differs`."""
+    assert new.round is not None
+    name = describe(you.cards, new.round.hand.board) if you.cards else None
+    return you if name == you.hand_name else replace(you, hand_name=name)
+
+
 def private_view(table: Table, viewer: UserId) -> views.You:
     room, current = table.room, table.round
     host = room.hosted_by(viewer)
@@ -51,7 +85,7 @@ def private_view(table: Table, viewer: UserId) -> views.You:
     if seat is None:
         return views.You(viewer, petitions=petitions, shut_out=not may_watch(room, viewer))
     hand_id = cards = name = None
-    if current and any(entrant.sitting == seat.sitting for entrant in current.start.entrants):
+    if current and seat.sitting in [entrant.sitting for entrant in current.start.entrants]:
         hand_id, cards = current.id, _whole(visible_cards(current, viewer)[seat.seat])
         name = describe(cards, current.hand.board)
     return views.You(
@@ -83,17 +117,19 @@ def prompt(table: Table) -> tuple[UserId, messages.Prompt] | None:
     if current is None or options is None or wait is None:
         return None
     hand, low, high = current.hand, options.min_raise_to, options.max_raise_to
-    index = hand.setup.seats.index(options.seat)
+    index, pot = hand.setup.seats.index(options.seat), hand.pot
     raises: tuple[int, ...] = ()
     if low is not None and high is not None:
-        after_call = hand.pot + options.to_call
+        after_call = pot + options.to_call
         sizes = [hand.current_bet + after_call * part // 12 for part in _POT_TWELFTHS]
-        raises = tuple([min(max(size, low), high) for size in sizes])
+        raises = tuple([low if size < low else high if size > high else size for size in sizes])
     odds = 0
     if options.to_call:
         matched = hand.players[index].bet + options.to_call
-        out_of_reach = sum([max(player.bet - matched, 0) for player in hand.players])
-        odds = round(100 * options.to_call / (hand.pot - out_of_reach + options.to_call))
+        out_of_reach = sum(
+            [player.bet - matched for player in hand.players if player.bet > matched]
+        )
+        odds = round(100 * options.to_call / (pot - out_of_reach + options.to_call))
     return current.start.entrants[index].user_id, messages.Prompt(
         current.id,
         table.turn,
