@@ -70,6 +70,11 @@ class Daemon:
                 raise RuntimeError(f"{type(self).__name__} did not start:\n{log.read_text()}")
             time.sleep(0.03)
 
+    def answers(self):
+        with suppress(OSError), socket.create_connection(("127.0.0.1", self.port), 2):
+            return True
+        return False
+
     def freeze(self):
         self._signal(signal.SIGSTOP)
 
@@ -163,11 +168,6 @@ class RedisServer(Daemon):
 
     def client(self):
         return redis_client.Redis.from_url(self.url, decode_responses=True, protocol=2)
-
-    def answers(self):
-        with suppress(OSError), socket.create_connection(("127.0.0.1", self.port), 2):
-            return True
-        return False
 
 
 @pytest.fixture(scope="session")

@@ -60,10 +60,10 @@ class ServerProcess:
         self.port = int(self.wait_for(r"Open http://127\.0\.0\.1:(\d+)", after=seen)[1])
         return self
 
-    def stop(self, how=signal.SIGTERM):
+    def stop(self, how=signal.SIGTERM, patience_s=30):
         """Returns the exit status."""
         self.process.send_signal(how)
-        return self.process.wait(30)
+        return self.process.wait(patience_s)
 
     def kill(self):
         if self.process and self.process.poll() is None:
