@@ -225,11 +225,11 @@ async def _play(url, member, chance):
             to = prompt.max_raise_to if roll > 0.97 else prompt.min_raise_to
             fields = {"action": "raise", "to": to} if to and roll > 0.8 else {"action": action}
             await member.ask("player:action", handId=prompt.hand_id, turn=prompt.turn, **fields)
-        elif roll < 0.12:
-            await ask_cashier(url, member, "buyin" if roll < 0.08 else "cashout", amount)
+        elif roll < 0.08:
+            await ask_cashier(url, member, "buyin" if roll < 0.05 else "cashout", amount)
         elif member.seat is None:
             await member.ask("table:sit", seat=chance.randrange(rules.seats), buyIn=amount)
-        elif roll < 0.25 or not member.seat.stack:
+        elif roll < 0.15 or not member.seat.stack:
             await member.ask("player:rebuy", amount=amount)
         elif member.seat.sitting_out:
             await member.ask("player:ready", ready=True, post=True)

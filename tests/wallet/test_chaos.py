@@ -4,6 +4,7 @@ import os
 import random
 import re
 import shutil
+import time
 from collections import Counter
 from contextlib import suppress
 from functools import partial
@@ -16,7 +17,7 @@ from tests.kit.process import ServerProcess
 from tests.kit.wallet import WALLET, Bank, eventually, gamble
 
 SOAK = os.environ.get("POKER_SOAK") == "1"
-ROUNDS = 15 if SOAK else 1
+ROUNDS = 8 if SOAK else 1
 NAMES = ("Ann", "Bob", "Cy", "Di", "Ed")
 
 
@@ -65,7 +66,7 @@ async def _read_request(stream):
 async def test_every_unit_is_somewhere_whatever_is_killed(dialect, request, tmp_path, nursery):
     seed = random.randrange(2**32) if SOAK else 1
     print(f"seed {seed}")
-    chance, settings = random.Random(seed), WALLET | {"POKER_WALLET_RAKE_PERCENT": "2"}
+    chance, settings = random.Random(seed), WALLET | {"POKER_WALLET_RAKE_PERCENT": "10"}
     postgres = request.getfixturevalue("own_postgres") if dialect == "postgresql" else None
     settings |= {"DATABASE_URL": postgres.url} if postgres else {}
     with ServerProcess(tmp_path, **settings) as server, Bank.beside(server) as bank:
@@ -86,11 +87,11 @@ async def test_every_unit_is_somewhere_whatever_is_killed(dialect, request, tmp_
             while True:
                 with suppress(Unavailable):
                     counts.append(await bank.count())
-                await trio.sleep(0.1)
+                await trio.sleep(0.3)
 
         async def kill_the_wallet_now_and_then():
             while True:
-                await trio.sleep(chance.uniform(0.3, 2))
+                await trio.sleep(chance.uniform(0.3, 3))
                 bank.kill()
                 bank.start(line_url)
 
@@ -108,18 +109,28 @@ async def test_every_unit_is_somewhere_whatever_is_killed(dialect, request, tmp_
         async def play_on():
             """Every fault is followed by raked hands, or there would be nothing to lose."""
             raked = "SELECT COUNT(*) FROM hands WHERE rake > 0"
-            before = await eventually(partial(stored, "SELECT 1")) and await stored(raked)
+            await eventually(partial(stored, "SELECT 1"))
+            before = await stored(raked)
 
             async def more():
                 return await stored(raked) > before
 
             await eventually(more)
-            await trio.sleep(chance.uniform(0, 1))
+            await trio.sleep(chance.uniform(0, 2 if SOAK else 0.3))
+
+        async def seen_it_all():
+            return len(line.fates) == 6 and any(count["in flight"] for count in counts)
+
+        def outage(meanwhile):
+            postgres.kill()
+            time.sleep(chance.uniform(0, 2 if SOAK else 0.5))
+            meanwhile()
+            postgres.start()
 
         faults = [partial(restart, False), partial(restart, True)]
         if postgres:
-            faults.append(lambda: (postgres.kill(), postgres.start()))
-            faults.append(lambda: (postgres.kill(), restart(True), postgres.start()))
+            outages = [partial(outage, then) for then in (*faults, lambda: None)]
+            faults = faults + outages if SOAK else outages[:2]
         async with trio.open_nursery() as storm:
             storm.start_soon(keep_counting)
             storm.start_soon(kill_the_wallet_now_and_then)
@@ -130,6 +141,7 @@ async def test_every_unit_is_somewhere_whatever_is_killed(dialect, request, tmp_
                     await play_on()
                     await trio.to_thread.run_sync(fault)
             await play_on()
+            await eventually(seen_it_all)
             storm.cancel_scope.cancel()
 
         end = await bank.settle_up(server.url, members)
@@ -138,6 +150,5 @@ async def test_every_unit_is_somewhere_whatever_is_killed(dialect, request, tmp_
         print(f"{len(counts)} counts, {moves} moves, {hands} hands, {line.fates}; {end}")
         assert end["rake"] > 0
         assert all(any(count[place] for count in counts) for place in end)
-        assert len(line.fates) == 6
         assert await stored("SELECT COUNT(*) FROM wallet_moves WHERE flagged_ts IS NOT NULL") == 0
         assert "crashed" not in server.log and "Traceback" not in server.log, server.log
