@@ -38,13 +38,17 @@ class Witness:
                 self.acknowledged.append((prompt.hand_id, prompt.turn, (prompt.seat, action, to)))
 
 
+async def one_more_result(player):
+    seen = len(player.of("hand:result"))
+    await player.until(lambda: len(player.of("hand:result")) > seen, 60)
+
+
 async def play_and_kill(server, witnesses, rng):
     async with trio.open_nursery() as playing:
         for witness in witnesses:
             playing.start_soon(witness.play)
         for first in witnesses[::SEATS]:  # every table must get somewhere in every life
-            results = first.player.of("hand:result")
-            await first.player.until(lambda results=results, n=len(results): len(results) > n, 60)
+            await one_more_result(first.player)
         await trio.sleep(rng.uniform(0, 0.4))
         server.kill()
 

@@ -4,6 +4,7 @@ Nothing may be lost, unless a fault that the docs name has excused it.
 """
 
 from collections import Counter
+from collections.abc import Callable
 from typing import Final
 
 from poker.engine.table import entries
@@ -34,6 +35,7 @@ class Audit:
         self.oracle = Oracle(log)
         self.books: dict[TableCode, Book] = {}
         self.hands = 0  # finished, and in the database
+        self.admits_loss: Callable[[], bool] = lambda: False  # whether the server reports one
         self._log = log
         self._voidable: set[HandId] = set()
         self._closed: set[HandId] = set()  # finished or voided, in the database
@@ -66,7 +68,7 @@ class Audit:
         book = self.books[record.code]
         if book.unstored.pop(record.seq, None) != record:
             self._log.fail("record", f"{record!r} is not what the table made")
-        if record.seq - 1 > max(book.stored_seq, book.excused_seq):
+        if record.seq - 1 > max(book.stored_seq, book.excused_seq) and not self.admits_loss():
             self._log.fail("record", f"{record!r} was stored after seq {book.stored_seq}")
         book.stored_seq = record.seq
         for entry in record.entries:

@@ -29,6 +29,7 @@ class Party:
         self.code: TableCode | None = None
         self.calm = False  # they want only to play
         self.away = False
+        self.tightness = rng.choice([0.1, 0.6, 0.8, 0.8])
         self.user_ids = (f"{name}{number}" for number in count(1))
         size = rng.choice([2] * 12 + [3] * 5 + [4, 6, 9])
         self.clients = [Client(self, next(self.user_ids)) for _ in range(size)]
@@ -111,7 +112,7 @@ class Client:
         elif chore := self._as_host(table, you) or self._as_player(table, you):
             self.ask(chore)
         elif link.mirror.prompt and party.calm:
-            self.ask(whims.move(self._rng, link.mirror.prompt))
+            self.ask(whims.move(self._rng, link.mirror.prompt, party.tightness))
 
     def _as_host(self, table: TableView, you: You) -> ClientMessage | None:
         room = table.room
@@ -155,7 +156,7 @@ class Client:
             case messages.Prompt() if self._plays:
                 self._turn, roll = message.turn, rng.random()
                 delay_s = 0 if roll < 0.7 else 0.5 * roll if roll < 0.997 else rng.uniform(9, 18)
-                self.ask(whims.move(rng, message), delay_s)
+                self.ask(whims.move(rng, message, self._party.tightness), delay_s)
             case messages.Ack():
                 self._acknowledged(message, request)
             case messages.Result() if table and rng.random() < 0.12:

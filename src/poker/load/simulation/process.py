@@ -77,10 +77,13 @@ class Machine:
         while True:
             self._life, self._stopping = trio.CancelScope(), trio.Event()
             self.disk.detached = self.stopped_cleanly = False
+            journal = WatchedJournal(self.disk, self._audit, self._segment_bytes, self._max_bytes)
             with self._life:
-                await self._live()
+                await self._live(journal)
                 self.stopped_cleanly = not self.disk.detached
             self.kill()
+            if journal.unsafe or self._audit.admits_loss():
+                self._audit.excuse_loss()
             await trio.sleep(2 * LAST_GASP_S + self._rng.choice([0, 1, 50]) * self._rng.random())
             while self.while_down:
                 self.while_down.pop()()
@@ -105,8 +108,9 @@ class Machine:
             if incident.error not in (None, Injected.__name__):
                 self._log.fail("crash", f"{incident.name}: {incident.error} at {incident.place}")
 
-    async def _live(self) -> None:
+    async def _live(self, journal: WatchedJournal) -> None:
         self._log.note("server", b"starts")
+        self._audit.admits_loss = lambda: False
         if self.disk.faults:
             self._audit.excuse_loss()
         house = WatchedHouse(
@@ -118,11 +122,14 @@ class Machine:
             idle_s=self._idle_s,
             decks=self._audit.oracle.sealed,
         )
-        journal = WatchedJournal(self.disk, self._audit, self._segment_bytes, self._max_bytes)
+        self.database.has_rejected = False
         async with open_tree(house, self.database, journal, self._writer_capacity) as tree:
             limits = RateLimits(None, enabled=self._limited)
             self._hall = Hall(tree.supervisor, tree.lobby, house, limits, self._limited)
             self.tree = tree
+            self._audit.admits_loss = lambda: bool(
+                journal.has_failed and (tree.writer.lost or self.database.has_rejected)
+            )
             await self._stopping.wait()
             self._hang_up(RESTARTING)
         if self.disk.faults:

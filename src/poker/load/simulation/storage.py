@@ -80,6 +80,8 @@ class WatchedJournal(Journal):
 
     def __init__(self, disk: Disk, audit: Audit, segment_bytes: int, max_bytes: int) -> None:
         super().__init__(disk, segment_bytes=segment_bytes, max_bytes=max_bytes, stopwatch=float)
+        self.has_failed = False
+        self.unsafe = False  # if the process ended now
         self._faulty = disk
         self._audit = audit
 
@@ -91,17 +93,26 @@ class WatchedJournal(Journal):
         return journaled
 
     def read(self, position: int, most: int) -> tuple[list[Record], int]:
-        result = super().read(position, most)
+        records, after = super().read(position, most)
+        if not records and position < after and not self._faulty.detached:
+            self._audit.excuse_loss()
         self._excuse_if_abandoned()
-        return result
+        return records, after
 
     def trim(self, position: int) -> None:
+        if self.size >= self.max_bytes // 2:  # it no longer waits for open hands
+            self._audit.excuse_voids()
         super().trim(position)
         self._excuse_if_abandoned()
 
     def _excuse_if_abandoned(self) -> None:
         if self.problem and not self._faulty.detached:
-            self._audit.excuse_loss()
+            self.has_failed = self.unsafe = True
+            self._audit.excuse_voids()
+
+    def renew(self) -> None:
+        super().renew()
+        self.unsafe = self.problem is not None
 
 
 class Database(MemoryArchive):
@@ -112,6 +123,7 @@ class Database(MemoryArchive):
         self.down = False
         self.loses_replies = False  # a commit may or may not have happened
         self.rejects: TableCode | None = None
+        self.has_rejected = False
         self._latency_s = rng.choice([0.002, 0.05, 0.5, 2.5, 2.5])
         self._rng = rng
         self._audit = audit
@@ -137,6 +149,7 @@ class Database(MemoryArchive):
 
     async def write(self, batch: list[Record]) -> set[TableCode]:
         if self.rejects and not self.down and any(each.code == self.rejects for each in batch):
+            self.has_rejected = True
             await trio.sleep(0.002)
             raise Rejected("a simulated constraint")
         return await self._call(super().write, batch.copy())

@@ -23,12 +23,15 @@ def new_table(rng: Random, people: int) -> CreateTable:
     )
 
 
-def move(rng: Random, prompt: Prompt) -> commands.Move:
+def move(rng: Random, prompt: Prompt, tightness: float) -> commands.Move:
+    """`tightness` is how often a bet is folded to out of hand."""
     hand_id, turn, roll = prompt.hand_id, prompt.turn, rng.random()
-    if roll < 0.2 and prompt.max_raise_to:
-        to = prompt.max_raise_to if roll < 0.05 else rng.choice(prompt.pot_raises)
+    if prompt.to_call and rng.random() < tightness:
+        return commands.Move(0, hand_id, turn, "fold")
+    if roll < 0.25 and prompt.max_raise_to:
+        to = prompt.max_raise_to if roll < 0.08 else rng.choice(prompt.pot_raises)
         return commands.Move(0, hand_id, turn, "raise", to)
-    if roll > (0.55 if prompt.to_call else 0.9):
+    if roll > 0.85:
         return commands.Move(0, hand_id, turn, "fold")
     return commands.Move(0, hand_id, turn, "call" if prompt.to_call else "check")
 

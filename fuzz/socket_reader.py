@@ -1,0 +1,144 @@
+"""Fuzz a socket's way in: frames, then JSON, then the table. Any bytes must be served or refused.
+
+python fuzz/socket_reader.py [-max_total_time=60]
+"""
+
+import random
+import socket
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import atheris
+import msgspec
+import trio
+
+with atheris.instrument_imports(include=["poker", "wsproto"]):
+    from wsproto.frame_protocol import FrameProtocol, Opcode, ParseFailed
+
+    from poker.actors.supervisor import Supervisor
+    from poker.engine.deck import seal
+    from poker.engine.table import commands, reducer
+    from poker.engine.table.room import Person, Room
+    from poker.engine.table.rules import UNPACED, Rules, check_rules
+    from poker.engine.table.state import Table
+    from poker.engine.values import Refusal
+    from poker.load.simulation import whims
+    from poker.protocol import messages, project, requests
+    from poker.protocol.codes import read_code
+    from poker.protocol.edition import Edition, encode
+    from poker.protocol.text import clean_chat
+    from poker.web.websocket import WebSocket
+
+CAPS = ["-max_total_time=60", "-timeout=5", "-rss_limit_mb=512", "-max_len=6000"]
+ANN, BOB = Person("ann", "Ann"), Person("bob", "Bob")
+
+
+def table_in_play() -> Table:
+    """Ann is the host, and on the clock."""
+    rules = Rules(small_blind=5, big_blind=10, min_buy_in=10, max_buy_in=2000)
+    table = Table(Room("FELT42", rules, ANN.id, ANN.id), UNPACED, seal(b"key", bytes(32), "h1"))
+    for seat, who in enumerate((ANN, BOB)):
+        for request in commands.Sit(0, seat, 1000), commands.Ready(0, True):
+            table = reducer.request(table, who, request, 0).table
+    table = reducer.order(table, commands.Wake(seal(b"key", b"2" * 32, "h2")), 0).table
+    assert project.prompt(table)[0] == ANN.id
+    return table
+
+
+TABLE = table_in_play()
+
+
+async def ours(stream: bytes, cut: int) -> tuple[list[bytes], int | None]:
+    """What the server reads, when the bytes before `cut` came with the handshake."""
+    near, far = socket.socketpair()
+    with near, far:
+        near.setblocking(False)
+        far.sendall(stream[cut:])
+        far.shutdown(socket.SHUT_WR)
+        async with trio.open_nursery() as nursery:
+            link, read = WebSocket(near, stream[:cut], Supervisor(nursery)), []
+            while (message := await link.receive()) is not None:
+                read.append(message)
+    return read, link.close_code
+
+
+def plain_wsproto(stream: bytes) -> list[bytes]:
+    """The server has a short cut for small frames, which must read just what this does."""
+    frames, read, parts = FrameProtocol(client=False, extensions=[]), [], b""
+    frames.receive_bytes(stream)
+    with suppress(ParseFailed):
+        for frame in frames.received_frames():
+            if frame.opcode is Opcode.CLOSE:
+                break
+            if not frame.opcode.iscontrol():
+                text = frame.opcode is Opcode.TEXT
+                parts += frame.payload.encode() if text else bytes(len(frame.payload))
+                if len(parts) > requests.MAX_MESSAGE_BYTES:
+                    break
+                if frame.message_finished:
+                    read, parts = [*read, parts], b""
+    return read
+
+
+def serve(table: Table, text: bytes) -> Table:
+    try:
+        match request := requests.decode(text):
+            case requests.CreateTable():
+                check_rules(request.rules())
+            case requests.Ping():
+                pass
+            case commands.Join():
+                read_code(request.code)
+            case commands.Say():
+                encode(messages.Chat(ANN.id, ANN.name, clean_chat(request.text)))
+            case _:
+                change = reducer.request(table, ANN, request, 1)
+                msgspec.msgpack.encode((change.table.room, change.entries))
+                Edition(change.table, change.events, Edition(table, (), None))
+                return change.table
+    except Refusal as refusal:
+        encode(messages.refused(0, refusal))
+    return table
+
+
+def check(data: bytes) -> None:
+    """After a `j`, each line is a message. Otherwise the first byte says where to cut frames."""
+    if data[:1] == b"j":
+        texts = data[1:].split(b"\n")
+    else:
+        stream = data[1:]
+        texts, code = trio.run(ours, stream, sum(data[:1]))
+        assert texts == plain_wsproto(stream) or code == messages.FLOODING
+    table = TABLE
+    for text in texts:
+        table = serve(table, text)
+
+
+def seeds() -> list[bytes]:
+    rng, found = random.Random(1), []
+    view, you = project.public_view(TABLE), project.private_view(TABLE, ANN.id)
+    for _ in range(100):
+        asked = [whims.whim(rng, view, you), whims.move(rng, project.prompt(TABLE)[1], 0)]
+        asked += rng.choice([[], [whims.new_table(rng, 2)], [commands.Sit(0, 3, 100)]])
+        texts = [msgspec.json.encode(request) for request in asked]
+        client = FrameProtocol(client=True, extensions=[])
+        frames = [client.send_data(text.decode()) for text in texts]
+        frames += rng.choice([[], [client.ping(b"hi")], [client.close(1000, "bye")]])
+        frames += client.send_data("é", fin=False), client.send_data("♠")
+        unmasked = bytes([0x81, 0x80 | 24, 0, 0, 0, 0]) + b'{"type":"ping","id":123}'
+        found += b"j" + b"\n".join(texts), rng.randbytes(1) + unmasked + b"".join(frames)
+    return found
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as corpus:
+        for number, seed in enumerate(seeds()):
+            Path(corpus, str(number)).write_bytes(seed)
+        atheris.Setup([sys.argv[0], *CAPS, *sys.argv[1:], corpus], check)
+        atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()

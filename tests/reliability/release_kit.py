@@ -1,0 +1,43 @@
+"""What the script that writes a release's fixture shares with the test that opens it."""
+
+from pathlib import Path
+
+from tests.kit.player import Player, http
+
+RELEASES = Path(__file__).with_name("releases")
+DECK_KEY = "the deck key of the release fixtures, and no secret"
+PHONES = {"Ann": "+12025550141", "Bob": "+12025550142"}
+
+
+async def by_phone(nursery, server, name):
+    """Unlike a guest's token, a phone number still signs in years later."""
+    phone = {"phone": PHONES[name]}
+    await http("POST", f"{server.url}/auth/otp/request", json=phone)
+    answer = phone | {"code": server.sms_code(PHONES[name])}
+    body = (await http("POST", f"{server.url}/auth/otp/verify", json=answer)).json()
+    token = body["accessToken"]
+    if not body["user"]["profileComplete"]:
+        await http("POST", f"{server.url}/auth/profile", token, json={"displayName": name})
+    return await Player(body["user"]["id"], name, token).connect(nursery, server.url)
+
+
+async def what_is_seen(server, player):
+    """Only promised fields, so that a later release may add its own."""
+
+    async def get(path):
+        return (await http("GET", server.url + path, player.token)).json()
+
+    await player.do("state:resync")
+    table, hands = player.table, []
+    for hand in (await get(f"/tables/{table.code}/hands"))["hands"]:
+        checks = await get(f"/hands/{hand['id']}/verify")
+        hands.append([hand["id"], checks.get("commitment"), checks.get("deal")])
+    return {
+        "name": player.name,
+        "code": table.code,
+        "hand": [table.hand.id, table.hand.pot],
+        "cards": list(player.mirror.you.cards),
+        "seats": [[seat.user_id, seat.name, seat.stack] for seat in table.seats],
+        "hands": hands,
+        "net": [[row["userId"], row["value"]] for row in (await get("/leaderboard"))["rows"]],
+    }

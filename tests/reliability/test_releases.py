@@ -1,0 +1,27 @@
+"""Data written by any release opens in this one. scripts/release_fixture.py adds a release."""
+
+import json
+import shutil
+from importlib.metadata import version
+
+import pytest
+
+from tests.kit.player import play_hand
+from tests.kit.process import ServerProcess
+from tests.reliability.release_kit import DECK_KEY, RELEASES, by_phone, what_is_seen
+
+KEPT = {path.stem for path in RELEASES.glob("*.zip")} | {version("trio-poker")}
+
+
+@pytest.mark.parametrize("release", sorted(KEPT))
+async def test_its_record_reads_the_same_and_its_open_hands_go_on(release, tmp_path, nursery):
+    shutil.unpack_archive(RELEASES / f"{release}.zip", tmp_path / "data")
+    with ServerProcess(tmp_path, POKER_DECK_KEY=DECK_KEY) as server:
+        players = []
+        for seen in json.loads((server.data / "seen.json").read_text()):
+            players.append(await by_phone(nursery, server, seen["name"]))
+            await players[-1].join(seen["code"])
+            assert await what_is_seen(server, players[-1]) == seen
+        for pair in players[:2], players[2:]:
+            resumed = pair[0].table.hand.id
+            assert (await play_hand(pair))["handId"] == resumed

@@ -1,0 +1,40 @@
+"""Restarts that once went wrong in the simulation."""
+
+import trio
+
+from poker.actors.writer import MEND_EVERY_S
+from tests.kit.club import Club
+from tests.kit.player import act
+
+
+async def test_the_last_flush_of_a_clean_stop_trims_no_open_hand(autojump_clock):
+    club = Club(segment_bytes=1)
+    async with club.open():
+        code, players = await club.table(2)
+        hand_id = players[0].table.hand.id
+        await act(players, "raise", 40)
+        club.database.down = True
+        await act(players, "raise", 100)
+        await trio.sleep(MEND_EVERY_S)  # so that the journal is due a trim as the flush ends
+        club.database.down = False
+    async with club.open():
+        await club.rejoin(code, players)
+        assert (players[0].table.hand.id, players[0].table.hand.pot) == (hand_id, 140)
+
+
+async def test_versions_rise_through_power_cuts_that_lose_every_record(autojump_clock):
+    club = Club()
+    club.database.rejects = lambda record: True
+    code, versions = None, []
+    for life in range(4):
+        club.disk.boot = f"boot {life}"
+        async with club.open():
+            ann = club.player("Ann")
+            code = code or await ann.create()
+            await ann.join(code)
+            versions.append(ann.mirror.version)
+            await ann.do("table:pause", paused=True)
+            versions.append(ann.mirror.version)
+            await trio.sleep(1)
+            await club.kill()
+    assert versions == sorted(set(versions))
