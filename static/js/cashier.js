@@ -64,7 +64,12 @@ export function balanceLine(rules, open) {
   /** @param {unknown} error */
   const explain = (error) => (balance.textContent = reasonFor(error));
   const load = () => statement().then((now) => (balance.textContent = `Your balance is ${chips(now.balance)}`), explain);
-  const visit = h("button", { type: "button", onclick: () => openCashier(open).addEventListener("close", load) }, "Cashier");
+  function comeBack() {
+    visit.form?.querySelector(".problem")?.replaceChildren(); // it may quote the old balance
+    void load();
+  }
+  /** @type {HTMLButtonElement} */
+  const visit = h("button", { type: "button", onclick: () => openCashier(open).addEventListener("close", comeBack) }, "Cashier");
   void load();
   const words = h("p", { class: "grow" }, balance, h("br"), h("small", {}, rakeWords(rules.rakePercent)));
   return h("div", { class: "row" }, words, forMembers(visit));
@@ -77,6 +82,7 @@ const statement = () => api("/cashier");
 export function openCashier(open = openSheet) {
   const [totals, moves, terms] = [h("div", { "aria-live": "polite" }), h("div", { "aria-live": "polite" }), h("p", { class: "hint" })];
   const [problem, trouble] = [problemLine(), problemLine()];
+  for (const wordy of [moves, terms]) wordy.style.overflowWrap = "anywhere"; // the wallet's words
   const amount = numberField("Amount", null, 1, MAX_AMOUNT);
   let [drawn, reads] = ["", 0];
   /** The last request, while nobody knows if it arrived. @type {{ what: string, id: string } | null} */

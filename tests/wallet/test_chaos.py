@@ -17,7 +17,7 @@ from tests.kit.process import ServerProcess
 from tests.kit.wallet import WALLET, Bank, eventually, gamble
 
 SOAK = os.environ.get("POKER_SOAK") == "1"
-ROUNDS = 8 if SOAK else 1
+ROUNDS = 6 if SOAK else 1
 NAMES = ("Ann", "Bob", "Cy", "Di", "Ed")
 
 

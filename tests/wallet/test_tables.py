@@ -77,6 +77,20 @@ async def test_a_debit_that_never_arrives_is_refunded_and_buys_nothing_later(
         assert (ann.seat, await holdings(club, ann)) == (None, (1000, 0))
 
 
+async def test_a_rebuy_that_is_overtaken_by_leaving_is_answered_and_refunded(
+    open_club, monkeypatch
+):
+    monkeypatch.setattr("poker.actors.cashier.LOST_AFTER_MS", 0)
+    async with open_club() as club:
+        ann = await club.member("Ann")
+        await ann.sit(await ann.create(wallet=True), 0, 300)
+        club.cashier.catch_up = lambda: ann.do("table:leave")
+        assert await ann.refusal("player:rebuy", amount=200) == "not_at_table"
+        del club.cashier.catch_up
+        await club.cashier.sweep()
+        await comes_to(club, ann, 1000, 0)
+
+
 async def test_a_seating_from_an_epoch_that_is_over_moves_no_chips(open_club, monkeypatch):
     monkeypatch.setattr("poker.actors.cashier.LOST_AFTER_MS", 0)
     async with open_club() as club:

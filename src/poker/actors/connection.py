@@ -4,6 +4,7 @@ It never sees a table's state. Whatever a table answers comes back through the r
 """
 
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from typing import Final, Protocol
@@ -216,10 +217,10 @@ class Connection(Actor):
         debit = await self._hall.cashier.debit(
             visit.address.code, self.who.id, amount, self.address
         )
-        try:
-            await visit.ask(request, debit)
-        except Closed:
-            raise Refusal(*NOT_AT_TABLE) from None
+        with suppress(Closed):
+            if not visit.ended:  # or the table's answer would have nowhere to go
+                return await visit.ask(request, debit)
+        raise Refusal(*NOT_AT_TABLE)
 
     async def _require_name(self) -> None:
         if self._rename:
