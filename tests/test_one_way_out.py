@@ -1,0 +1,110 @@
+"""A table's state has one way out: through the redactor, and `visible_cards`."""
+
+import ast
+from pathlib import Path
+
+import msgspec.inspect
+import pytest
+
+import poker
+from poker.protocol import messages
+
+SOURCE = Path(poker.__file__).parent
+# The code that runs inside a server. The engine has to see every card, and has no way to send one.
+SERVING = ("protocol", "actors", "store", "web")
+
+
+def attributes_read(text):
+    """Every `owner.name` in this source, as a pair."""
+    nodes = [node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Attribute)]
+    return {(ast.unparse(node.value), node.attr) for node in nodes}
+
+
+def modules():
+    paths = [path for layer in SERVING for path in (SOURCE / layer).rglob("*.py")]
+    return {path.relative_to(SOURCE).as_posix(): path.read_text() for path in paths}
+
+
+def readers_of(*names):
+    return {
+        module
+        for module, text in modules().items()
+        if any(name in names for _, name in attributes_read(text))
+    }
+
+
+def types_within(info, seen):
+    if id(info) not in seen:
+        seen[id(info)] = info
+        inner = [field.type for field in getattr(info, "fields", ())]
+        inner += [*getattr(info, "types", ()), *getattr(info, "item_types", ())]
+        inner += [
+            getattr(info, name) for name in ("item_type", "value_type") if hasattr(info, name)
+        ]
+        for each in inner:
+            types_within(each, seen)
+    return seen.values()
+
+
+def test_no_message_has_room_for_an_engine_state_or_for_anything_untyped():
+    found = list(types_within(msgspec.inspect.type_info(messages.ServerMessage), {}))
+    shapeless = (msgspec.inspect.AnyType, msgspec.inspect.BytesType, msgspec.inspect.DictType)
+    assert [info for info in found if isinstance(info, shapeless)] == []
+    structs = {info.cls for info in found if isinstance(info, msgspec.inspect.StructType)}
+    borrowed = {cls.__name__ for cls in structs if not cls.__module__.startswith("poker.protocol")}
+    assert borrowed == {"Rules", "SitAndGo", "Petition", "LedgerRow"}  # none holds a card
+
+
+def test_only_the_redactor_touches_an_outbox():
+    assert readers_of("outbox") == {"actors/redactor.py", "actors/feed.py"}  # which defines it
+
+
+def test_a_table_can_reach_no_socket_and_write_no_message_but_an_ack():
+    tree = ast.parse(modules()["actors/table.py"])
+    imported = {
+        f"{node.module}.{name.name}"
+        for node in ast.walk(tree)
+        if isinstance(node, ast.ImportFrom)
+        for name in node.names
+    }
+    assert {name for name in imported if name.startswith("poker.protocol")} == {
+        "poker.protocol.messages.Ack",
+        "poker.protocol.messages.refused",
+    }
+    assert not imported & {"poker.actors.feed.Outbox", "poker.actors.feed.Viewer"}
+
+
+def test_a_deck_is_opened_only_for_a_proof():
+    assert readers_of("deck") == {
+        "protocol/redact.py",
+        "protocol/edition.py",  # makes the prover that it hands to `proof_for`
+        "protocol/story.py",  # rebuilds a stored hand
+    }
+
+
+def hole_card_readers(text):
+    """Whatever `.cards` is read from, where the players of a table's hand are within reach."""
+    read = attributes_read(text)
+    in_reach = any(name in ("players", "player", "player_of") for _, name in read)
+    if not (in_reach and "poker.engine.table" in text and "hand" in {name for _, name in read}):
+        return set()
+    return {owner for owner, name in read if name == "cards"}
+
+
+def test_hole_cards_are_read_only_by_visible_cards():
+    readers = {module: hole_card_readers(text) for module, text in modules().items()}
+    assert {module: owners for module, owners in readers.items() if owners} == {
+        "protocol/redact.py": {"player"},
+        # These are views, which were filled from `visible_cards`.
+        "protocol/project.py": {"you"},
+        "protocol/story.py": {"entrant", "p"},
+        "web/correspondence/letter.py": {"you", "line", "p"},
+    }
+
+
+@pytest.mark.parametrize(
+    "leak", ["[p.cards for p in hand.players]", "current.player_of(viewer).cards"]
+)
+def test_a_second_reader_would_be_noticed(leak):
+    project = modules()["protocol/project.py"]
+    assert hole_card_readers(f"{project}\n{leak}") > hole_card_readers(project)
