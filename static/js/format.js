@@ -17,9 +17,9 @@ export const tone = (amount) => (amount > 0 ? "good" : amount < 0 ? "bad" : "mut
 export const counted = (count, noun) => `${chips(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @param {Rules} rules */
-export function stakes({ smallBlind, bigBlind, ante, sitAndGo }) {
+export function stakes({ smallBlind, bigBlind, ante, sitAndGo, wallet }) {
   const blinds = `${chips(smallBlind)}/${chips(bigBlind)}${ante ? `, ante ${chips(ante)}` : ""}`;
-  return sitAndGo ? `Sit-and-go, ${blinds}` : `Blinds ${blinds}`;
+  return sitAndGo ? `Sit-and-go, ${blinds}` : `Blinds ${blinds}${wallet ? ", wallet chips" : ""}`;
 }
 
 /** The time of day, with the date unless that is today. @param {number} ts */

@@ -122,7 +122,7 @@ async def _tables(recorder: Recorder) -> Response:
             "updatedTs": updated_ts,
         }
         for room, updated_ts in rooms
-        if not room.closed and reader not in room.removed
+        if not (room.closed or room.correspondence or reader in room.removed)
     ]
     return json_response({"tables": tables, "statsPaused": recorder.behind})
 

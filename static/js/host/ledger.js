@@ -9,6 +9,8 @@ import { copyButton, saveExport } from "../take-away.js";
 
 /** @import { LedgerRow, TableView } from "../wire.js" */
 
+const RAKE_ID = "rake";
+
 /** @param {import("./desk.js").Desk} desk */
 export function openLedger(desk) {
   /** @type {readonly LedgerRow[]} */
@@ -51,7 +53,8 @@ const placeOf = (table, row) => table.seats.find(({ userId }) => userId === row.
 const total = (rows) => rows.reduce((sum, { net }) => sum + net, 0);
 
 /** @param {LedgerRow} row */
-function workings({ bought, adjusted, cashed, stack }) {
+function workings({ userId, bought, adjusted, cashed, stack }) {
+  if (userId === RAKE_ID) return "the house’s share of winnings";
   const corrected = adjusted ? `, corrected ${signed(adjusted)}` : "";
   return `in ${chips(bought)}${corrected}, out ${chips(cashed + stack)}`;
 }
@@ -65,7 +68,7 @@ function title(table, row) {
 /** @type {(table: TableView, rows: readonly LedgerRow[]) => HTMLElement} */
 function asTable(table, rows) {
   const lines = rows.map((row) => {
-    const left = !table.seats.some(({ userId }) => userId === row.userId);
+    const left = row.userId !== RAKE_ID && !table.seats.some(({ userId }) => userId === row.userId);
     const name = h("div", { class: "row" }, h("bdi", { class: "clip" }, title(table, row)), left && h("span", { class: "badge" }, "left"));
     const net = h("td", { class: `number ${tone(row.net)}` }, signed(row.net));
     return h("tr", {}, h("th", { scope: "row" }, name, h("small", {}, workings(row))), net);

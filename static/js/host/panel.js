@@ -62,7 +62,7 @@ export function openPanel(desk) {
     "Host",
     controls,
     problem,
-    h("section", { class: "host-section" }, h("h3", {}, "Add a bot"), bots),
+    !desk.table.room.rules.wallet && h("section", { class: "host-section" }, h("h3", {}, "Add a bot"), bots),
     h("section", { class: "host-section" }, h("h3", {}, "At the table"), list),
   );
   sheet.classList.add("host-panel");

@@ -16,7 +16,7 @@ export function people(desk) {
     const seat = seats.find((seat) => seat.userId === userId);
     const role = userId === room.host ? "host" : desk.hosts(userId) ? "co-host" : !seat && "watching";
     const badges = [role, room.muted?.includes(userId) && "muted"].filter((badge) => typeof badge === "string");
-    const correctable = Boolean(seat) && !room.rules.sitAndGo;
+    const correctable = Boolean(seat) && !room.rules.sitAndGo && !room.rules.wallet;
     const manageable = correctable || (userId !== room.host && userId !== desk.you.userId);
     return { userId, name, bot: Boolean(seat?.bot), seated: Boolean(seat), correctable, manageable, badges };
   });

@@ -1,6 +1,7 @@
 // A table's rules as a form: all of them for a new table, or those that a running game can change.
 
 import { chips, parseChips } from "../amounts.js";
+import { walletSwitch } from "../cashier.js";
 import { h } from "../dom.js";
 import { attempt, field, numberField, problemLine, segments, switchField } from "../forms.js";
 
@@ -28,6 +29,8 @@ export const DEFAULT_RULES = {
   spectators: true,
   ranked: true,
   sitAndGo: null,
+  wallet: false,
+  rakePercent: 0,
 };
 
 /**
@@ -58,6 +61,7 @@ export function rulesForm(rules, purpose, submit) {
     spectators: switchField("Spectators", rules.spectators, "Anyone with the link may watch"),
   };
   const ranked = switchField("Ranked", rules.ranked, "Hands count on the leaderboard");
+  const wallet = creating ? walletSwitch(rules.wallet) : null;
   const open = switchField("Open deck", rules.fairness === "open", "Every card is public after the hand, even folded ones");
   const buyIns = h("div", { class: "pair" }, least.element, most.element);
   const levels = h("div", { class: "pair" }, stack.element, level.element);
@@ -86,6 +90,7 @@ export function rulesForm(rules, purpose, submit) {
       timeBankSeconds: bank.read(),
       ranked: ranked.input.checked,
       sitAndGo,
+      wallet: wallet?.read() ?? rules.wallet,
     };
   }
 
@@ -95,6 +100,7 @@ export function rulesForm(rules, purpose, submit) {
     "form",
     { class: "stack rules-form", onsubmit: attempt(problem, () => submit(read())) },
     creating && kind.element,
+    wallet?.element,
     h("div", { class: "pair" }, small.element, big.element),
     buyIns,
     levels,

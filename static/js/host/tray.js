@@ -50,7 +50,7 @@ function prompt(desk, step) {
     start: () => primary(() => desk.ask("table:start"), icon("play"), "Start the sit-and-go"),
     invite: () => [
       primary(() => openInvite(desk), icon("invite"), "Invite friends"),
-      h("button", { onclick: () => openPanel(desk) }, icon("bot"), "Add a bot"),
+      !desk.table.room.rules.wallet && h("button", { onclick: () => openPanel(desk) }, icon("bot"), "Add a bot"),
     ],
   };
   return h("div", { class: "tray-card" }, h("div", { class: "even" }, buttons[step]()), problem);

@@ -18,7 +18,7 @@ export function handRow(hand, userId) {
   const [winner, ...others] = hand.winners;
   const names = hand.winners.flatMap(({ name }, i) => [i > 0 && " and ", h("bdi", {}, name)]);
   const outcome = winner
-    ? [h("b", { class: "clip" }, names), h("span", { class: "number" }, `${others.length ? "share" : "wins"} ${chips(hand.pot)}`)]
+    ? [h("b", { class: "clip" }, names), h("span", { class: "number" }, `${others.length ? "share" : "wins"} ${chips(hand.pot - hand.rake)}`)]
     : h("b", {}, "Voided");
   const how = winner ? (winner.handName ?? "No showdown") : "All bets were returned";
   return h(

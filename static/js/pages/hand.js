@@ -44,9 +44,9 @@ async function handPage() {
 }
 
 /** @param {Participant} player */
-function result({ userId, name, cards, handName, net }) {
+function result({ userId, name, cards, handName, net, rake }) {
   const who = userId.startsWith("bot:") ? h("bdi", { class: "clip" }, name) : h("a", { class: "clip", href: links.player(userId) }, name);
-  const words = h("span", { class: "grow" }, who, handName && h("small", {}, handName));
+  const words = h("span", { class: "grow" }, who, handName && h("small", {}, handName), rake > 0 && h("small", {}, `after ${chips(rake)} rake`));
   return h("li", { class: "row" }, cardRow(cards), words, h("b", { class: `number ${tone(net)}` }, signed(net)));
 }
 

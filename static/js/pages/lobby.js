@@ -1,4 +1,5 @@
 import { cardElement } from "../cards.js";
+import { cashierButton } from "../cashier.js";
 import { byId, fill, h } from "../dom.js";
 import { counted, stakes, when } from "../format.js";
 import { attempt } from "../forms.js";
@@ -57,5 +58,6 @@ byId("bots").addEventListener("click", attempt(byId("bots-problem"), playAgainst
 byId("join").addEventListener("submit", attempt(byId("join-problem"), join));
 await enter();
 wakeControls();
+byId("bots").after(cashierButton());
 void show(byId("tables"), yourTables);
 addEventListener("pageshow", ({ persisted }) => persisted && show(byId("tables"), yourTables));

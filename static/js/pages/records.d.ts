@@ -18,6 +18,7 @@ export interface Participant {
   userId: string;
   name: string;
   net: number;
+  rake: number;
   cards: (string | null)[];
   handName: string | null;
 }
@@ -35,6 +36,7 @@ export interface Hand {
   players: Participant[];
   yourSeat: number | null;
   pot: number;
+  rake: number;
   winners: { name: string; amount: number; handName: string | null }[];
   board: string[];
   secondBoard: string[] | null;

@@ -21,6 +21,7 @@ def write(story: Story, table: TableCode, section: int) -> str:
             "seats": [player.seat + 1 for player in players],
             "seat_count": hand.seat_count,
             "winnings": [player.won for player in players],
+            "_rake": [player.rake for player in players] if hand.rake else None,
             "table": table,
             "hand": hand.number,
             "year": dealt.year,

@@ -150,7 +150,7 @@ class _Writer:
             f" {self.pot(index).capitalize()} {_sum(a for a in story.awards if a.pot == index)}."
             for index in range(self.pots if self.pots > 1 else 0)
         )
-        yield f"Total pot {_sum(story.awards)}{parts} | Rake 0"
+        yield f"Total pot {hand.pot}{parts} | Rake {hand.rake}"
         if hand.second_board:
             yield "Hand was run twice"
         for run, board in zip(self.runs, self.boards, strict=True):
