@@ -109,6 +109,19 @@ class Player:
             raise rate_limited(ack.error.message)
         return ack
 
+    def hear(self, text: bytes) -> None:
+        audit = self.audit
+        if audit and (told := audit.told.get(self.seen.version)) and told[0] == text:
+            return self._see(told[1])
+        try:
+            message = decode(text)
+        except msgspec.DecodeError as error:
+            return self._meter.error(f"The server sent what no client can read: {error}.")
+        if isinstance(message, messages.Ack) and (then := self._answers.pop(message.id, None)):
+            then(message)
+        if audit:
+            self._follow(audit, message, text)
+
     def drop(self) -> None:
         if self._wire:
             self._wire.drop()
@@ -126,7 +139,7 @@ class Player:
                 try:
                     token = await self.account.token()
                     self._wire = await crew.switchboard.open(
-                        address, token, self._hear, narrow=self.slow
+                        address, token, self.hear, narrow=self.slow
                     )
                 except OSError as error:
                     self.trouble = str(error)
@@ -172,19 +185,6 @@ class Player:
             if then:
                 self._answers[self._last_id] = then
             self._wire.send(_encode(request | {"id": self._last_id}))
-
-    def _hear(self, text: bytes) -> None:
-        audit = self.audit
-        if audit and (told := audit.told.get(self.seen.version)) and told[0] == text:
-            return self._see(told[1])
-        try:
-            message = decode(text)
-        except msgspec.DecodeError as error:
-            return self._meter.error(f"The server sent what no client can read: {error}.")
-        if isinstance(message, messages.Ack) and (then := self._answers.pop(message.id, None)):
-            then(message)
-        if audit:
-            self._follow(audit, message, text)
 
     def _follow(self, audit: Audit, message: messages.ServerMessage, text: bytes) -> None:
         match message:

@@ -4,11 +4,13 @@ import math
 import multiprocessing
 import os
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection, wait
 from time import monotonic
 from typing import Final, Literal
+
+import httpx
 
 from poker.load.generator import report
 from poker.load.generator.meter import Reading
@@ -38,13 +40,17 @@ def run(
     operator_token: str | None = None,
     pids: Sequence[int] = (),
     on_progress: Callable[[Progress], object] = lambda progress: None,
+    enough: Callable[[], bool] = lambda: False,
     party: type[Party] = PokerParty,
 ) -> Report:
     """Blocks until the test is over, so call it in a thread from Trio. Raises `Stopped`.
 
     CPU and memory are summed over `pids` if there are any, and otherwise over the servers that
-    answer to `operator_token`. `on_progress` is first told "measuring" as the window opens.
+    answer to `operator_token`. `on_progress` is first told "measuring" as the window opens,
+    and `enough` is asked once a second whether to close it early.
     """
+    if party is PokerParty:
+        _knock(plan)
     watch = Watch(plan, operator_token, pids)
     idle = watch.read()
     with ExitStack() as running:
@@ -66,6 +72,10 @@ def run(
             timeline.append(report.second(at_s, workers.total.latencies_s[had:], *vitals[-2:]))
             errors = workers.total.errors
             on_progress(Progress("measuring", at_s, plan.seconds, errors, timeline[-1]))
+            if step < steps and enough():
+                plan = replace(plan, seconds=round(monotonic() - opens_at, 3))
+                workers.order(Window(opens_at, opens_at + plan.seconds))
+                break
         busiest_cpu_s = max(workers.cpu_s.values())
         while workers.pipes:
             done = workers.total.counts["played_again"]
@@ -94,7 +104,8 @@ class _Workers:
 
     def order(self, window: Window) -> None:
         for pipe in self.pipes:
-            pipe.send(window)
+            with suppress(ConnectionError):  # it has ended, and will say why
+                pipe.send(window)
 
     def listen(self, until: float) -> None:
         while self.pipes:
@@ -116,6 +127,17 @@ class _Workers:
         else:
             self.total.add(message)
             self.cpu_s[pipe] += message.cpu_s
+
+
+def _knock(plan: Plan) -> None:
+    """Players try again for a long time, which is no way to learn of a mistyped address."""
+    for url in plan.urls:
+        try:
+            httpx.get(f"{url}/health", verify=plan.tls(), timeout=plan.patience_s, trust_env=False)
+        except httpx.HTTPError as error:
+            if "CERTIFICATE_VERIFY_FAILED" in str(error):
+                raise Stopped(f"The certificate of {url} is not trusted. Give --ca-file.") from None
+            raise Stopped(f"Nothing answers at {url}: {error}") from None
 
 
 def _jobs(plan: Plan) -> int:

@@ -89,16 +89,21 @@ class _Worker:
             await party.play()
 
     async def _measure(self) -> None:
-        meter = self._meter
+        await self._take_window()
+        async with trio.open_nursery() as nursery:
+            if self._plan.storm:
+                nursery.start_soon(self._storm)
+            while (left_s := self._meter.closes_at + 2 * REPORT_EVERY_S - time.monotonic()) > 0:
+                with trio.move_on_after(left_s):
+                    await self._take_window()
+
+    async def _take_window(self) -> None:
         await trio.lowlevel.wait_readable(self._pipe.fileno())
         window: Window = self._pipe.recv()
-        meter.opens_at, meter.closes_at = window.opens_at, window.closes_at
-        if self._plan.storm:
-            await _sleep_until(window.opens_at + self._plan.seconds / 3)
-            await self._storm()
-        await _sleep_until(window.closes_at + 2 * REPORT_EVERY_S)
+        self._meter.opens_at, self._meter.closes_at = window.opens_at, window.closes_at
 
     async def _storm(self) -> None:
+        await trio.sleep(max(self._meter.opens_at + self._plan.seconds / 3 - time.monotonic(), 0))
         began = time.monotonic()
         for party in self._parties:
             party.drop_sockets()
@@ -139,7 +144,3 @@ class _Worker:
         reading, cpu_s = self._meter.take(), time.process_time()
         reading.cpu_s, self._cpu_s = cpu_s - self._cpu_s, cpu_s
         self._pipe.send(reading)
-
-
-async def _sleep_until(moment: float) -> None:
-    await trio.sleep(max(moment - time.monotonic(), 0))
