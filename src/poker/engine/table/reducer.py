@@ -143,7 +143,7 @@ def needs_deck(table: Table) -> bool:
 def check_admission(table: Table, user_id: UserId) -> None:
     """Refuse someone who may not be at this table at all."""
     room = table.room
-    if room.closed and room.open_hand is None:
+    if room.closed and table.round is None:
         raise Refusal("table_closed", "The operator has closed this table.")
     if user_id in room.removed:
         raise Refusal("removed", "You were removed from this table.")
