@@ -25,7 +25,7 @@ export function figures(now) {
     Sockets: count(now.sockets),
     Tasks: count(now.tasks),
     "Hands a second": count(now.handsPerSecond),
-    "Action p50, p99": `${millis(now.actionP50Ms)}, ${millis(now.actionP99Ms)}`,
+    "Action p50, p99": now.actionP50Ms === null ? "–" : `${millis(now.actionP50Ms)}, ${millis(now.actionP99Ms)}`,
     "Longest GC pause": millis(now.gcMaxMs),
     "Our own errors": count(now.errors),
     "Players' refused moves": count(now.refusals),
@@ -53,7 +53,16 @@ export const fault = ({ error, place }) => (error ? `${error} at ${place}` : "")
 
 /** @param {Incident[]} incidents */
 export function events(incidents) {
-  const lines = incidents.slice(0, 8).map((each) => [`${each.name} ${each.what}`, moment(each.ts), fault(each)]);
+  /** @type {{ newest: Incident, times: number }[]} */
+  const runs = [];
+  for (const each of incidents) {
+    const run = runs.at(-1);
+    if (run?.newest.name === each.name && run.newest.what === each.what && fault(run.newest) === fault(each)) run.times += 1;
+    else runs.push({ newest: each, times: 1 });
+  }
+  const lines = runs.slice(0, 8).map(({ newest, times }) => {
+    return [`${newest.name} ${newest.what}${times > 1 ? ` ${times} times` : ""}`, moment(newest.ts), fault(newest)];
+  });
   return feed(lines, "None since the server started.");
 }
 

@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pytest
 import trio
@@ -18,6 +19,8 @@ from poker.web.ops.vitals import percentile_ms
 from tests.kit.club import Club
 from tests.kit.player import guest, http, play_hand
 from tests.web.ops.kit import TOKEN, operated, table
+
+OPERATING = (Path(__file__).parents[3] / "docs" / "operating.md").read_text()
 
 
 async def test_every_route_but_the_probes_needs_the_token(tmp_path):
@@ -148,3 +151,11 @@ def test_percentiles_are_within_a_bucket_of_the_truth():
         tally.count_action(ms / 1000)
     assert percentile_ms(tally.latencies, 0.5) == pytest.approx(500, rel=0.02)
     assert percentile_ms(tally.latencies, 0.99) == pytest.approx(990, rel=0.2)
+
+
+async def test_the_documented_alerts_use_metrics_that_exist(tmp_path):
+    rules = "\n".join(re.findall("expr: (.*)", OPERATING))
+    async with operated(tmp_path) as (_, operator, _):
+        text = (await http("GET", f"{operator.url}/metrics", TOKEN)).text
+    used = set(re.findall(r"poker_\w+", rules))
+    assert len(used) > 4 and used <= set(re.findall(r"(?m)^poker_\w+", text))

@@ -124,7 +124,8 @@ class Census:
             handled = box.received - before.received
             row.messages_per_second = round(handled / max(now - before.at, 1), 1)
             if handled:
-                row.handling_ms = round(1000 * (box.handling_s - before.handling_s) / handled, 3)
+                spent_s = box.handling_s + (box.busy_s or 0) - before.handling_s
+                row.handling_ms = round(1000 * spent_s / handled, 3)
         return row
 
     def events(self, limit: int) -> list[Event]:
