@@ -48,6 +48,7 @@ def test_a_hand_reaches_showdown_with_no_script_and_the_server_killed_after_ever
     host.goto("about:blank")
     on_the_clock(pages)
     dealt = {page: cards(page) for page in pages}
+    fingerprint = pages[0].get_by_text(re.compile("^[0-9a-f]{64}$")).text_content()
     assert len({card for held in dealt.values() for card in held}) == 4
 
     for move in (60, "Call 40", "Check", 100, "Call 100", *["Check"] * 4):
@@ -79,8 +80,8 @@ def test_a_hand_reaches_showdown_with_no_script_and_the_server_killed_after_ever
     checker.goto("/fairness#correspondence")
     expect(checker.locator("#correspondence")).to_contain_text("weaker")
     checker.locator("#file").set_input_files(tmp_path / "proof.json")
-    expect(checker.locator("#verdict .good").first).to_be_visible()
-    expect(checker.locator("#verdict .bad")).to_have_count(0)
+    for words in ("Commitment verified", "Deal verified", fingerprint):
+        expect(checker.locator("#verdict")).to_contain_text(words)
 
 
 def test_every_page_fits_a_phone_and_passes_axe(visitors, server):

@@ -115,6 +115,37 @@ async def test_it_is_no_live_table_and_holds_up_no_drain(tmp_path):
         assert (await seats[0].look())["table"]["hand"]["pot"] == 40
 
 
+async def test_the_creator_reads_the_record_as_a_spectator(tmp_path):
+    async with live_server(tmp_path) as (_, url), httpx.AsyncClient(base_url=url) as client:
+        code, seats = await seated(client)
+        await (await to_move(seats)).move("fold")
+        [hand] = (await client.get(f"/tables/{code}/hands")).json()["hands"]
+        assert [player["cards"] for player in hand["players"]] == [[None, None]] * 2
+        assert (await client.get(f"/tables/{code}/export?format=phh")).text.count("????") == 2
+
+
+async def test_any_node_serves_a_game_and_none_owns_it(tmp_path, postgres_url):
+    def node(name):
+        secrets = ("JWT_SECRET", "JWT_REFRESH_SECRET", "POKER_DECK_KEY")
+        shared = {secret: secret * 8 for secret in secrets} | {"DATABASE_URL": postgres_url}
+        return live_server(tmp_path / name, POKER_NODE_URL=f"http://{name}.test", **shared)
+
+    async with node("one") as (_, gone), httpx.AsyncClient(base_url=gone) as client:
+        _, seats = await seated(client)
+        first = await to_move(seats)
+        [second] = [seat for seat in seats if seat is not first]
+        before = await first.move("call")
+    async with node("two") as (server, two), node("three") as (_, three):
+        async with httpx.AsyncClient() as client:
+            first = Seat(client, first.url.replace(gone, two), first.name)
+            second = Seat(client, second.url.replace(gone, three), second.name)
+            assert (await first.look())["table"] == before["table"]
+            await second.move("check")
+            assert len((await first.look())["table"]["hand"]["board"]) == 3
+        owners = "SELECT node, epoch FROM tables"
+        assert await server.services.database.read(lambda tx: tx.execute(owners)) == [(None, 0)]
+
+
 async def test_a_restored_backup_deals_no_deck_that_may_have_been_seen(tmp_path):
     data, restored = tmp_path / "data", tmp_path / "restored"
     async with live_server(data) as (_, url), httpx.AsyncClient(base_url=url) as client:
