@@ -52,7 +52,9 @@ def find(tx: Transaction) -> list[Lead]:
         [now_ts - KEPT_MS, MAX_LEADS],
     )
     sql = f"SELECT id, wallet_name FROM users WHERE id IN ({tx.unpack({'id': 'TEXT'})})"
-    names = dict(tx.execute(sql, [pack([id] for row in rows for id in row[2:4])]))
+    names: dict[UserId, str] = dict(
+        tx.execute(sql, [pack([id] for row in rows for id in row[2:4])])
+    )
     return [
         Lead(code, kind, min(names[a], names[b]), max(names[a], names[b]), since_ts)
         for code, kind, a, b, since_ts in rows

@@ -46,7 +46,8 @@ def follow(tx: Transaction, rooms: Iterable[Room]) -> None:
     codes = [pack([code] for code in backed)]
     sql = f"SELECT {', '.join((*_KEY, 'debited', *_POSITION))} FROM wallet_stakes {here}"
     stored = {row[:2]: (row[2], backing.Position(*row[3:])) for row in tx.execute(sql, codes)}
-    booked = dict(tx.execute(f"SELECT table_code, raked FROM wallet_rakes {here}", codes))
+    sql = f"SELECT table_code, raked FROM wallet_rakes {here}"
+    booked: dict[TableCode, Chips] = dict(tx.execute(sql, codes))
 
     transfers, stakes, rakes = [], [], []
     for code, room in backed.items():
