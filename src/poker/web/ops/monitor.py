@@ -87,8 +87,10 @@ class Monitor(Actor):
 
     def problems(self) -> list[Problem]:
         """Those that this process knows of without asking anyone."""
+        return [*verdict.actor_problems(self.tree, self.patrol), *self.server_problems()]
+
+    def server_problems(self) -> list[Problem]:
         return [
-            *verdict.actor_problems(self.tree, self.patrol),
             *verdict.process_problems(self.tree, self.vitals),
             *verdict.storage_problems(self.services, self.tree),
         ]

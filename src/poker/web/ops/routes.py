@@ -14,8 +14,6 @@ from poker.web.ops.vitals import KEPT_S
 from poker.web.requests import json_response, read_body, request_address, require_operator
 
 MAX_ROWS: Final = 1000  # describing this many holds up the tables for about 10 ms
-# All that `/health` tells a stranger.
-_PUBLIC_TOPICS: Final = {"database", "journal", "listener", "loop", "redis", "writer"}
 
 
 class _Closing(msgspec.Struct, forbid_unknown_fields=True):
@@ -52,8 +50,8 @@ def _probes(monitor: Monitor) -> Blueprint:
     async def health() -> Response:
         if not can_deal():
             return json_response({"status": "failing", "problems": ["lobby"]}, 503)
-        topics = {p.topic for p in monitor.problems() if p.level != "note"} & _PUBLIC_TOPICS
-        if topics:
+        topics = {p.topic for p in monitor.server_problems() if p.level != "note"} - {"draining"}
+        if topics:  # and no more than that, for a stranger
             return json_response({"status": "degraded", "problems": sorted(topics)})
         return json_response({"status": "ok"})
 
