@@ -8,6 +8,7 @@ import struct
 import sys
 import tempfile
 import zipfile
+from itertools import pairwise
 from pathlib import Path
 from zlib import crc32
 
@@ -82,7 +83,7 @@ def check(data: bytes) -> None:
 def main() -> None:
     logging.disable()
     seeds = [b"m" + MARK, b'm{"format": 1, "synced_to": %d}' % len(FIRST)]
-    for one, other in zip(FRAMES[3:], FRAMES[4:], strict=False):
+    for one, other in pairwise(FRAMES[3:]):
         seeds += [b"b" + one[12:], b"r" + one + other, b"2" + one + other]
     with tempfile.TemporaryDirectory() as corpus:
         for number, seed in enumerate(seeds):
