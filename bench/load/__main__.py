@@ -9,6 +9,7 @@ median of its rounds. The exit status is 1 if a target is missed.
 import argparse
 import sys
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -24,7 +25,11 @@ WRITER_KEEPS_UP_MS = 2000  # the age at which the server itself calls its writer
 
 def compare(plan, options):
     relay_command()
-    kinds = {"ours": servers.ours, "relay": servers.relay, "echo": servers.echo}
+    kinds = {
+        "ours": partial(servers.ours, paced=options.paced),
+        "relay": servers.relay,
+        "echo": servers.echo,
+    }
     runs = {name: [] for name in kinds}
     for _ in range(options.rounds):
         for name, measure in kinds.items():
@@ -133,6 +138,7 @@ def main():
     parser.add_argument("--seconds", type=float, default=30)
     parser.add_argument("--think", type=float, default=2)
     parser.add_argument("--entropy", action="store_true", help="every seat adds to every shuffle")
+    parser.add_argument("--paced", action="store_true", help="compare with the beats and pauses on")
     parser.add_argument("--rounds", type=int, default=3, help="of compare and nodes")
     parser.add_argument("--minutes", type=float, default=20, help="of the soak")
     parser.add_argument("--p99", type=float, default=50, help="milliseconds, for the knee")

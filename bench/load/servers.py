@@ -13,8 +13,8 @@ from poker.load.generator.throwaway import throwaway_server
 from tests.services import PostgresServer, RedisServer, free_port
 
 
-def ours(plan):
-    with throwaway_server() as server:
+def ours(plan, paced=False):
+    with throwaway_server({"POKER_PACING": "on" if paced else "off"}) as server:
         plan = replace(plan, urls=(server.url,))
         return run(plan, operator_token=server.operator_token, pids=[server.pid])
 

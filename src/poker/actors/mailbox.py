@@ -33,22 +33,24 @@ class Mailbox(Generic[Message]):
 
     __slots__ = (
         "_busy_since",
-        "_handling_s",
+        "_now",
         "_peak",
         "_receive",
-        "_received",
         "_send",
         "_sent_at",
         "closed",
+        "handling_s",
         "in_hand",
+        "received",
     )
 
     def __init__(self, capacity: int) -> None:
         self._send, self._receive = trio.open_memory_channel[Message](capacity)
         self._sent_at: deque[float] = deque()
+        self._now = trio.lowlevel.current_clock().current_time  # a third of the cost of trio's own
         self._busy_since: float | None = None
-        self._handling_s = 0.0
-        self._peak = self._received = 0
+        self.handling_s = 0.0
+        self._peak = self.received = 0
         self.closed = False
         self.in_hand: Message | None = None  # received, and not yet done with
 
@@ -84,9 +86,9 @@ class Mailbox(Generic[Message]):
         """Wait for a message, which says that the last one is done with."""
         self.done()
         message = await self._receive.receive()
-        self._busy_since = trio.current_time()
+        self._busy_since = self._now()
         self._sent_at.popleft()
-        self._received += 1
+        self.received += 1
         self.in_hand = message
         return message
 
@@ -106,12 +108,12 @@ class Mailbox(Generic[Message]):
             except trio.WouldBlock:
                 break
             self._sent_at.popleft()
-        self._received += len(taken)
+        self.received += len(taken)
         return taken
 
     def done(self) -> None:
         if self._busy_since is not None:
-            self._handling_s += trio.current_time() - self._busy_since
+            self.handling_s += self._now() - self._busy_since
         self._busy_since = self.in_hand = None
 
     def close(self) -> None:
@@ -119,20 +121,20 @@ class Mailbox(Generic[Message]):
         self._receive.close()
 
     def statistics(self) -> MailboxStatistics:
-        channel, now = self._send.statistics(), trio.current_time()
+        channel, now = self._send.statistics(), self._now()
         return MailboxStatistics(
             depth=channel.current_buffer_used,
             peak=min(self._peak, int(channel.max_buffer_size)),
             capacity=int(channel.max_buffer_size),
             blocked_senders=channel.tasks_waiting_send,
             oldest_s=now - self._sent_at[0] if self._sent_at else 0.0,
-            received=self._received,
-            handling_s=self._handling_s,
+            received=self.received,
+            handling_s=self.handling_s,
             busy_s=None if self._busy_since is None else now - self._busy_since,
         )
 
     def _stamp(self) -> float:
-        now = trio.current_time()
+        now = self._now()
         self._sent_at.append(now)
         if len(self._sent_at) > self._peak:
             self._peak = len(self._sent_at)

@@ -3,7 +3,7 @@
 import socket
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Final
+from typing import ClassVar, Final
 
 import trio
 from wsproto.frame_protocol import CloseReason, FrameProtocol, Opcode, ParseFailed
@@ -23,6 +23,8 @@ SPARE_FRAMES_PER_SECOND: Final = 100
 
 class WebSocket:
     """A `Link`. While the kernel has room, `send` writes at once and wakes no task."""
+
+    backlogs: ClassVar[int] = 0  # sockets that have one; while none has, nobody need look for them
 
     __slots__ = (
         "_backlog",
@@ -145,7 +147,8 @@ class WebSocket:
             return 0
 
     async def _drain(self) -> None:
-        with suppress(trio.ClosedResourceError):
+        WebSocket.backlogs += 1
+        try:
             while self._backlog:
                 with trio.move_on_after(STALL_S) as waiting:
                     await trio.lowlevel.wait_writable(self._socket)
@@ -153,6 +156,10 @@ class WebSocket:
                     self._end(TOO_SLOW)
                 elif backlog := self._backlog:
                     del backlog[: self._push(backlog)]
+        except trio.ClosedResourceError:
+            pass
+        finally:
+            WebSocket.backlogs -= 1
         self._backlog = None
 
     def _say_goodbye(self, code: int, reason: str) -> None:

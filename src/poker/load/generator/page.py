@@ -11,7 +11,7 @@ _COLOURS: Final = ("#0072b2", "#d55e00", "#009e73")
 _LEFT, _RIGHT, _TOP, _BOTTOM = 56, 462, 36, 218
 _STYLE: Final = (
     "body{font:16px/1.4 system-ui,sans-serif;max-width:62rem;margin:auto;padding:1rem;color:#222;"
-    "background:#fff}th{text-align:left;padding:.1rem 1rem .1rem 0;vertical-align:top}"
+    "background:#fff}th,td{text-align:left;padding:.1rem 1rem .1rem 0;vertical-align:top}"
     "main{display:grid;gap:1.5rem;grid-template-columns:repeat(auto-fill,minmax(min(26rem,100%),1fr))"
     ";margin-top:1.5rem}p{border-left:4px solid #d55e00;padding-left:.6rem}"
 )

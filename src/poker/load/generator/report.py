@@ -124,11 +124,15 @@ def summarise(
     late = counts["late"] / max(len(ordered), 1)
     warnings = []
     saturated = busy > SATURATED or late > 0.01
-    if saturated:
+    if busy > SATURATED:
         warnings.append(
-            f"The generator was saturated: its busiest process got {busy:.0%} of a core, and "
-            f"{late:.1%} of actions left over {1000 * LATE_S:g} ms late. The latency is partly its "
-            "own. Give it more --jobs, or a machine to itself."
+            f"The generator was saturated: one process used {busy:.0%} of a core, so the latency "
+            "is partly its own. Give it more --jobs."
+        )
+    elif saturated:
+        warnings.append(
+            f"The generator fell behind: {late:.1%} of actions left over {1000 * LATE_S:g} ms "
+            "late, so the latency is partly its own. Is the machine saturated?"
         )
     if counts["reconnects"] and not (plan.storm or plan.slow_share or plan.tolerate_faults):
         warnings.append(f"{counts['reconnects']:,} sockets were lost, and opened again.")
