@@ -135,8 +135,8 @@ class Controls:
     async def _once_taken(self, child: Child, done: str) -> str:
         mailbox = child.actor.mailbox
         assert mailbox is not None
-        waiting_for = mailbox.statistics().received + len(mailbox)
-        if await _soon(lambda: mailbox.statistics().received >= waiting_for):
+        waiting_for = mailbox.received + len(mailbox)
+        if await _soon(lambda: mailbox.received >= waiting_for):
             return done
         return f"The order is waiting, as {child.actor.name} is not taking its mail. Restart it."
 

@@ -52,6 +52,8 @@ class Patrol:
     async def go_round(self) -> None:
         suspects = {}
         for kind, members in list(self._tree.supervisor.kinds.items()):
+            if kind == Connection.kind and not WebSocket.backlogs:
+                continue
             children = list(members.values())
             for start in range(0, len(children), _SLICE):
                 if start:
@@ -112,16 +114,16 @@ class Patrol:
         ]
 
     async def _take_paces(self) -> None:
-        paces, lately = {}, {}
+        paces, lately, now = {}, {}, trio.current_time()
         for kind, members in list(self._tree.supervisor.kinds.items()):
             for name, child in list(members.items()) if kind != Connection.kind else ():
-                if (mailbox := child.actor.mailbox) is not None:
-                    totals, before = mailbox.statistics(), self._paces.get(name)
-                    paces[name] = Pace(trio.current_time(), totals.received, totals.handling_s)
-                    lately[name] = totals.received - (before.received if before else 0)
-                    if len(paces) % (_SLICE // 4) == 0:
+                if (box := child.actor.mailbox) is not None:
+                    before = self._paces.get(name)
+                    paces[name] = Pace(now, box.received, box.handling_s)
+                    lately[name] = box.received - (before.received if before else 0)
+                    if len(paces) % _SLICE == 0:
                         await trio.lowlevel.checkpoint()
-        self._older_paces, self._paces, self._paced_at = self._paces, paces, trio.current_time()
+        self._older_paces, self._paces, self._paced_at = self._paces, paces, now
         self.busiest = sorted(lately, key=lately.__getitem__, reverse=True)
 
 
@@ -137,4 +139,4 @@ def _progress(child: Child) -> int:
     if actor.mailbox is None:
         return -unsent_bytes(child)
     version = actor.table.version if isinstance(actor, TableActor) else 0
-    return actor.mailbox.statistics().received + version
+    return actor.mailbox.received + version
