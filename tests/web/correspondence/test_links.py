@@ -104,6 +104,15 @@ async def test_a_name_is_never_a_way_into_a_seat(node):
     assert "Take a seat" in page.text
 
 
+async def test_a_form_is_read_however_it_was_sent(node):
+    invite, browser = await node.invite(seats=9), node.site.browser()
+    await browser.post(invite, content="\ufeffname=Zoë\r\n".encode())
+    await browser.post(invite, files={"name": (None, "Ben")})
+    await browser.post(invite, json={"name": "Cy"})
+    assert "UTF-8" in (await browser.post(invite, content=b"name=Zo%EB")).text
+    assert (await browser.get(invite, headers=JSON)).json()["names"] == ["Zoë", "Ben", "Cy"]
+
+
 async def test_an_edited_address_shows_nothing(node):
     ana, _ = await node.game()
     edited = ana.url[:-1] + ("1" if ana.url.endswith("0") else "0")

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Mapping
 from typing import Annotated, Final
+from urllib.parse import parse_qsl
 
 from msgspec import Meta, Struct
 from quart import request
@@ -54,10 +55,17 @@ class NewGame(Struct, frozen=True, rename="camel"):
 async def read_fields() -> dict[str, str]:
     """A form, or a JSON object in its place."""
     body = await request.get_data(cache=True, as_text=False, parse_form_data=False)
-    if body.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{"):
+    body = body.removeprefix(codecs.BOM_UTF8).strip()
+    given: Mapping[str, str | int | None]
+    if request.mimetype == "multipart/form-data":
+        given = (await request.form).to_dict()
+    elif body.startswith(b"{"):
         given = await read_body(dict[str, str | int | None])
     else:
-        given = (await request.form).to_dict()
+        try:
+            given = dict(parse_qsl(body.decode(), errors="strict"))
+        except UnicodeError:
+            raise Refusal("bad_request", "A form must be in UTF-8.") from None
     return {name: str(value).strip() for name, value in given.items() if value is not None}
 
 
