@@ -173,37 +173,39 @@ def step_until(page, selector):
     )
 
 
+AFTER_RESIZE = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+COLLISIONS = """() => {
+  const seen = (e) => e.checkVisibility({ visibilityProperty: true }) && e.offsetWidth > 1;
+  const all = (selector) => [...document.querySelectorAll(selector)].filter(seen);
+  const name = (e) => `${e.className || e.tagName} "${e.textContent.slice(0, 24)}"`;
+  const parts = all(`.plate, .face, .hole .playing-card, .seat-tag, .seat-flag, .front,
+    .dealer, .pot, .board .playing-card, .pots > *, .vacancy, .sign > strong, .sign > p,
+    .tray-card, .corner, .masthead button, .table-title > *, .dock button`);
+  const [faults, slack] = [[], 2];
+  parts.forEach((a, i) => {
+    const p = a.getBoundingClientRect();
+    const room = (a.closest(".felt") ?? document.body).getBoundingClientRect();
+    const out = Math.max(room.left - p.left, p.right - room.right,
+      room.top - p.top, p.bottom - room.bottom);
+    if (out > slack) faults.push(`${name(a)} is cut off`);
+    for (const b of parts.slice(i + 1)) {
+      const together = a.closest(".seat") && a.closest(".seat") === b.closest(".seat");
+      if (together && !a.matches(".front") && !b.matches(".front")) continue;
+      const q = b.getBoundingClientRect();
+      const across = Math.min(p.right, q.right) - Math.max(p.left, q.left);
+      const down = Math.min(p.bottom, q.bottom) - Math.max(p.top, q.top);
+      if (Math.min(across, down) > slack) faults.push(`${name(a)} is on ${name(b)}`);
+    }
+  });
+  for (const e of all(".seat-stack, .seat-tag, .dock button, .note, .amount, #stakes")) {
+    const over = Math.max(e.scrollWidth - e.clientWidth, e.scrollHeight - e.clientHeight);
+    if (over > slack) faults.push(`${name(e)} overflows`);
+  }
+  return faults;
+}"""
+
+
 def collisions(page):
     """Parts of the table page that overlap, lose their text, or stray off the screen."""
-    return page.evaluate(
-        """async () => {
-          for (const _ of [1, 2]) await new Promise(requestAnimationFrame); // after a resize
-          const seen = (e) => e.checkVisibility({ visibilityProperty: true }) && e.offsetWidth > 1;
-          const all = (selector) => [...document.querySelectorAll(selector)].filter(seen);
-          const name = (e) => `${e.className || e.tagName} "${e.textContent.slice(0, 24)}"`;
-          const parts = all(`.plate, .face, .hole .playing-card, .seat-tag, .seat-flag, .front,
-            .dealer, .pot, .board .playing-card, .pots > *, .vacancy, .sign > strong, .sign > p,
-            .tray-card, .corner, .masthead button, .table-title > *, .dock button`);
-          const [faults, slack] = [[], 2];
-          parts.forEach((a, i) => {
-            const p = a.getBoundingClientRect();
-            const room = (a.closest(".felt") ?? document.body).getBoundingClientRect();
-            const out = Math.max(room.left - p.left, p.right - room.right,
-              room.top - p.top, p.bottom - room.bottom);
-            if (out > slack) faults.push(`${name(a)} is cut off`);
-            for (const b of parts.slice(i + 1)) {
-              const together = a.closest(".seat") && a.closest(".seat") === b.closest(".seat");
-              if (together && !a.matches(".front") && !b.matches(".front")) continue;
-              const q = b.getBoundingClientRect();
-              const across = Math.min(p.right, q.right) - Math.max(p.left, q.left);
-              const down = Math.min(p.bottom, q.bottom) - Math.max(p.top, q.top);
-              if (Math.min(across, down) > slack) faults.push(`${name(a)} is on ${name(b)}`);
-            }
-          });
-          for (const e of all(".seat-stack, .seat-tag, .dock button, .note, .amount, #stakes")) {
-            const over = Math.max(e.scrollWidth - e.clientWidth, e.scrollHeight - e.clientHeight);
-            if (over > slack) faults.push(`${name(e)} overflows`);
-          }
-          return faults;
-        }"""
-    )
+    page.evaluate(AFTER_RESIZE)
+    return page.evaluate(COLLISIONS)

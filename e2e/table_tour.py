@@ -24,7 +24,8 @@ def full_table(page, crowd, seats):
     crowd.act("raise", 123_450)
     for _ in range(seats - 2):
         crowd.act("call")
-    crowd.act("raise", 246_900)
+    if crowd.act("raise", 246_900) is host:
+        crowd.act("raise", 987_600)
     while crowd.to_act() is not host:
         crowd.act("call")
     catch_up(page, host)
@@ -99,12 +100,17 @@ def empty_table(page, crowd):
     crowd.do(latecomer, "table:sit", seat=4, buyIn=9_999_999)
     expect(button(page, f"Approve {NAMES[0]}")).to_be_enabled()
     yield "asked"
+    page.goto("/table/ZZZZZZ")
+    expect(page.get_by_role("link", name="Go to the lobby")).to_be_visible()
+    yield "no-table"
 
 
 def demo(page, _crowd):
     page.goto("/table/FELT42?fixture=1")
     step_until(page, ".felt[data-over]")
-    yield "demo"
+    yield "demo-pots"
+    step_until(page, ".felt:has(.board .slot:last-child > *) [data-you][data-acting]")
+    yield "demo-river"
 
 
 TOURS = {"ordinary": ordinary_hand, "empty": empty_table, "demo": demo} | {

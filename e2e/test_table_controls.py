@@ -3,11 +3,12 @@
 from playwright.sync_api import expect
 
 from e2e.kit import button
-from e2e.table_kit import catch_up, move
+from e2e.table_kit import catch_up, move, tells
 
 pytest_plugins = ["e2e.table_fixtures"]
 
 NAMES = ["Ana", "Ben", "Cy"]
+TURN_CHIME_HZ = 988
 
 
 def preselector(page, label):
@@ -145,7 +146,13 @@ def test_a_raise_is_sized_by_fraction_slider_or_typing_and_locks_until_its_answe
 
 
 def test_a_hand_can_be_played_by_keyboard_and_followed_by_ear(page, tap, crowd):
-    page.add_init_script("window.buzzes = 0; navigator.vibrate = () => ++buzzes")
+    page.add_init_script(
+        """window.felt = [];
+        navigator.vibrate = () => felt.push("buzz");
+        OscillatorNode.prototype.start = function () { felt.push(this.frequency.value) };
+        OscillatorNode.prototype.stop = () => {};
+        navigator.wakeLock.request = async () => void felt.push("awake");"""
+    )
     crowd.deal(NAMES[:2])
     viewer, other = crowd.in_turn()
     crowd.do(crowd.players[0], "table:pause", paused=True)
@@ -176,12 +183,27 @@ def test_a_hand_can_be_played_by_keyboard_and_followed_by_ear(page, tap, crowd):
     expect(spoken).to_contain_text(f"{other.name} wins 120.")
     assert played(tap) == [("raise", 40), ("call", None), ("check", None), ("fold", None)]
     assert "Your turn" not in page.title()
-    assert page.evaluate("buzzes") >= 3
+    assert {"buzz", TURN_CHIME_HZ, "awake"} <= set(page.evaluate("felt"))
     heard = spoken.locator("p").all_text_contents()
     logged = page.locator(".side .log-lines li:not(:has([role=img]))").all_text_contents()
     since_joining = logged[logged.index(f"{viewer.name} raises to 40.") :]
     assert [line for line in heard if line in since_joining] == since_joining
     assert any(line.startswith("Flop: ") and line.count(" of ") == 3 for line in heard)
+
+
+def test_after_a_hand_one_card_can_be_shown_and_the_rabbit_hunted(page, tap, crowd):
+    crowd.deal(NAMES[:2], rabbitHunt=True)
+    viewer, other = crowd.in_turn()
+    cards = viewer.mirror.you.cards
+    crowd.do(crowd.players[0], "table:pause", paused=True)
+    crowd.show(page, viewer)
+    tap.hold()
+    move(page, "fold").click()
+    tap.release_through(tells("hand:result"))
+    page.locator(f".minor button:has([data-card='{cards[1]}'])").click()
+    assert tap.until(lambda: other.events("shown"))[0]["cards"] == [None, cards[1]]
+    button(page, "Rabbit hunt").click()
+    assert len(tap.until(lambda: other.events("rabbit"))[0]["cards"]) == 5
 
 
 def test_preferences_are_remembered_and_unread_chat_is_counted(page, crowd):

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from e2e.kit import serious_violations, sideways_scrollers
-from e2e.table_kit import Crowd, collisions
+from e2e.table_kit import COLLISIONS, Crowd, collisions
 from e2e.table_tour import TOURS
 from scripts.screenshots import SIZES
 from tests.kit.process import ServerProcess
@@ -38,3 +38,44 @@ def test_every_scene_fits_every_screen(paced_server, visitors, tour):
                     page.wait_for_selector(f"html[data-theme={theme}]")
                     faults += [f"{scene}, {theme}: {fault}" for fault in serious_violations(page)]
     assert faults == []
+
+
+EVERY_ARRANGEMENT = """async ([collisions, sizes]) => {
+  const { createFelt } = await import("/static/js/felt/felt.js");
+  const found = new Set();
+  for (const [width, height] of sizes) for (let count = 2; count <= 9; count++) {
+    const box = document.createElement("div");
+    Object.assign(box.style, { width: `${width}px`, height: `${height}px` });
+    document.body.replaceChildren(box);
+    const felt = createFelt(box);
+    const all = [...Array(count).keys()];
+    const seats = (more) => all.map((seat) =>
+      ({ seat, userId: `${seat}`, name: "W".repeat(24), stack: 8888888, status: "live", ...more }));
+    const board = ["Ts", "Th", "Td", "Qc", "Qs"];
+    const pots = all.slice(1).map(() => ({ amount: 88888 }));
+    const awards = all.map((seat) => ({ pot: Math.max(seat - 1, 0), run: 0, seat, amount: 88888 }));
+    const shown = seats({ cards: ["Ts", "Th"], handName: "Queens full of sevens" });
+    const scenes = {
+      bets: [seats({ bet: 88888, lastAction: "raise", disconnected: true }), { pots }],
+      won: [shown, { awards }],
+      twice: [shown, { awards, secondBoard: board }],
+    };
+    for (const [name, [seats, more]] of Object.entries(scenes)) for (const button of all) {
+      const hand = { id: "h", board, pot: 8888888, bigBlind: 2, button, ...more };
+      felt.show({ seats, hand }, { seatCount: count, viewerSeat: 0 });
+      for (const fault of collisions()) found.add(`${count} seats, ${name}, ${width}: ${fault}`);
+    }
+  }
+  return [...found];
+}"""
+
+
+def test_the_felt_has_room_for_any_number_of_seats_with_the_button_anywhere(paced_server, visitors):
+    page = visitors.open(paced_server.url)
+    page.goto("/fairness")
+    for sheet in ("cards", "felt"):
+        page.add_style_tag(url=f"/static/css/{sheet}.css")
+    smallest_of_each_shape = [[360, 510], [440, 440], [640, 410]]
+    collide = page.evaluate_handle(f"() => {COLLISIONS}")
+    faults = page.evaluate(EVERY_ARRANGEMENT, [collide, smallest_of_each_shape])
+    assert not faults, "\n".join(faults)

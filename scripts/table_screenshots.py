@@ -27,6 +27,20 @@ def inspect(page, scene):
     return faults
 
 
+def poster(page):
+    """The README's picture: copy it to docs/table.png."""
+    sheet = FOLDER / "sheet.html"
+    sheet.write_text(
+        "<style>body{display:flex;gap:28px;align-items:center;margin:28px;background:#22332d}"
+        "img{border-radius:16px;box-shadow:0 0 0 1px #fff2,0 8px 24px #0006}</style>"
+        '<img src="table-demo-river-1440x900-dark.png" height=740>'
+        '<img src="table-demo-pots-360x740-light.png">'
+    )
+    page.set_viewport_size({"width": 1628, "height": 796})
+    page.goto(sheet.as_uri())
+    page.screenshot(path=FOLDER / "table.png")
+
+
 def main(wanted):
     FOLDER.mkdir(parents=True, exist_ok=True)
     faults = []
@@ -45,6 +59,8 @@ def main(wanted):
                     contact_sheet(easel, f"table-{scene}")
                     print(FOLDER / f"table-{scene}.png", flush=True)
             visitors.close()
+        if "demo" in (wanted or TOURS):
+            poster(easel)
         faults += visitors.faults
     print(*faults, sep="\n", file=sys.stderr)
     return bool(faults)

@@ -23,15 +23,18 @@ const TALL = {
   most: { x: 430, y: 640 },
   spots: {
     near: [0, 1, 0, -84],
-    lowest: [0.98, 0.94, -66, -54],
+    lowest: [0.98, 0.94, -70, -54],
     lower: [1, 0.7, -76, 8],
     upper: [1, 0.2, -76, 4],
-    corner: [0.86, 0.1, -70, 36],
+    corner: [0.86, 0.1, -78, 36],
     high: [0.43, 0, -22, 66],
     top: [0, 0, 0, 66],
   },
   sides: ["", "corner", "upper", "lower corner", "lower upper", "lower upper high", "lowest lower upper", "lowest lower upper high"],
 };
+
+/** A short phone, with few enough seats to give up height. @type {Shape} */
+const SQUAT = { ...TALL, least: { x: 440, y: 440 }, most: { x: 500, y: 520 }, sides: TALL.sides.slice(0, 5) };
 
 /** @type {Shape} */
 const WIDE = {
@@ -41,7 +44,7 @@ const WIDE = {
     near: [0, 1, 0, -84],
     lowest: [0.6, 0.96, -26, -58],
     lower: [0.92, 0.76, -92, -12],
-    low: [1, 0.62, -88, 8],
+    low: [1, 0.62, -84, 26],
     side: [1, 0.5, -84, 10],
     upper: [0.9, 0.17, -88, 26],
     corner: [0.64, 0.04, -40, 68],
@@ -52,7 +55,7 @@ const WIDE = {
 };
 
 const LARGEST_UNIT_PX = 1.6;
-const MARGIN = { side: 45, top: 42, bottom: 56 };
+const MARGIN = { side: 45, top: 45, bottom: 56 };
 
 /**
  * @param {number} widthPx
@@ -63,7 +66,7 @@ const MARGIN = { side: 45, top: 42, bottom: 56 };
 export function measure(widthPx, heightPx, seatCount, nearSeat) {
   /** @param {Shape} shape */
   const fit = ({ least }) => Math.min(widthPx / least.x, heightPx / least.y);
-  const shape = fit(TALL) > fit(WIDE) ? TALL : WIDE;
+  const [shape] = [WIDE, TALL, SQUAT].filter(({ sides }) => seatCount - 2 < sides.length).sort((a, b) => fit(b) - fit(a));
   const unit = Math.min(fit(shape), LARGEST_UNIT_PX) || 1;
   const width = Math.min(widthPx / unit, shape.most.x);
   const height = Math.min(heightPx / unit, shape.most.y);
@@ -86,7 +89,7 @@ export function measure(widthPx, heightPx, seatCount, nearSeat) {
     ...side.map((name) => place(name, 1)).reverse(),
   ];
   const places = clockwise.map((_, seat) => clockwise[(seat - nearSeat + seatCount) % seatCount]);
-  const tall = shape === TALL;
+  const tall = shape !== WIDE;
   const board = { x: 0, y: tall ? -26 : -15 };
   return { unit, width, height, tall, places, board, pot: { x: 0, y: board.y - 50 } };
 }

@@ -58,7 +58,7 @@ export function createMiddle() {
       const winners = new Set(awards.map((award) => award.seat));
       pot.toggleAttribute("data-won", winners.size > 0);
       if (winners.size === 1) fill(pot, h("bdi", {}, nameOf(awards[0].seat, scene)), " wins ", amount);
-      else fill(pot, winners.size ? `${winners.size} share ` : "Pot ", amount);
+      else fill(pot, winners.size ? `${winners.size} winners share ` : "Pot ", amount);
       fill(below, caption(hand, scene));
     },
   };

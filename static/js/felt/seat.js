@@ -53,13 +53,14 @@ export function createSeat(first) {
   }
 
   /** @type {(seat: SeatView, scene: Scene) => void} */
-  function showFront(seat, { hand, chances, bigBlind, animate }) {
+  function showFront(seat, { hand, chances, bigBlind, animate, geometry }) {
     const awards = hand?.awards?.filter((award) => award.seat === seat.seat) ?? [];
     const won = awards.reduce((sum, award) => sum + award.amount, 0);
     const chance = chances.find((each) => each.seat === seat.seat)?.chance;
+    const exactBelow = geometry.tall && geometry.places.length > 7 ? 1e4 : 1e5;
     let [kind, text] = ["", ""];
-    if (won) [kind, text] = ["won", `+${fitted(won, 1e5, bigBlind)}`];
-    else if (seat.bet) [kind, text] = ["bet", fitted(seat.bet, 1e5, bigBlind)];
+    if (won) [kind, text] = ["won", `+${fitted(won, exactBelow, bigBlind)}`];
+    else if (seat.bet) [kind, text] = ["bet", fitted(seat.bet, exactBelow, bigBlind)];
     else if (chance !== undefined) [kind, text] = ["chance", percent(chance)];
     if (text && text !== amount.textContent && animate) pop(front, won ? SWEEP_MS + 300 : 120);
     amount.textContent = text;

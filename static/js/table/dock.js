@@ -79,6 +79,7 @@ export function mountDock(page, dock, onTurn) {
     setDeciding([turn, unit], () =>
       prompt && hand && seat && createTurn({ prompt, hand, seat, unit }, (action, to) => act(prompt, action, to)),
     );
+    dock.hidden = Boolean(page.barred);
     deciding.hidden = !turn;
     deciding.disabled = answered === turn;
     waiting.hidden = Boolean(turn);
@@ -100,6 +101,7 @@ export function mountDock(page, dock, onTurn) {
     const early = page.status === "connected" && !state.you?.leaving ? offers(state) : [];
     const late = afterTheHand(page);
     setText(note, now.note);
+    note.classList.toggle("glad", Boolean(now.glad));
     setMinor([early, late], () => (early.length ? early.map(preselector) : late.map(offerButton)));
     minor.querySelectorAll("[aria-pressed]").forEach((button, i) => {
       button.setAttribute("aria-pressed", String(isSame(early[i], chosen)));

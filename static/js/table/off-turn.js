@@ -10,7 +10,7 @@ import { maySit, openRebuy, openSit } from "./buy-in.js";
 
 /**
  * @typedef {{ label: string, press: () => unknown, primary?: boolean, key?: string, card?: string }} Offer
- * @typedef {{ note: string, offers: Offer[] }} Situation
+ * @typedef {{ note: string, offers: Offer[], glad?: boolean }} Situation
  */
 
 /**
@@ -71,7 +71,7 @@ function seated(page, { hand, room, seats }, you, seat, asked) {
   if (!seat.status) return says("You are in from the next hand");
 
   const won = (hand.awards ?? []).reduce((sum, award) => sum + (award.seat === seat.seat ? award.amount : 0), 0);
-  if (hand.over) return says(won ? `You win ${chips(won)}` : "The hand is over");
+  if (hand.over) return won ? { ...says(`You win ${chips(won)}`), glad: true } : says("The hand is over");
   const actor = seats.find((each) => each.seat === hand.clock?.seat);
   if (actor && actor !== seat) return says(`Waiting for ${actor.name}`);
   const chance = page.store.state.chances?.chances.find((each) => each.seat === seat.seat);
