@@ -67,6 +67,7 @@ def test_the_interval_is_taken_over_decks():
     ("body", "words", "tables"),
     [
         ("while True: pass", "mine.py:play hung", 0),
+        ("import time; time.sleep(1000)", "mine.py:play hung", 0),
         ("sum(range(10**15))", "mine.py:play hung", 2),
         ("import os; os._exit(0)", "mine.py:play ended the process", 0),
     ],
@@ -74,7 +75,20 @@ def test_the_interval_is_taken_over_decks():
 def test_a_bot_that_hangs_or_dies_ends_the_match_by_name(tmp_path, body, words, tables):
     players = ("caller", bot_file(tmp_path, f"def play(view):\n    {body}\n"))
     with pytest.raises(MatchStopped, match=words):
-        run_match(Match(players, 10, tables=tables, patience_seconds=1))
+        run_match(Match(players, 10, tables=tables, patience_seconds=0.4))
+
+
+def test_a_bot_that_the_machine_holds_up_has_not_hung(tmp_path):
+    source = """
+import os
+pauses = [f"kill -STOP {os.getpid()}; sleep 3; kill -CONT {os.getpid()}"]
+def play(view):
+    if pauses:
+        os.system(pauses.pop())
+    return view.call()
+"""
+    outcome = run_match(Match(("caller", bot_file(tmp_path, source)), 2, patience_seconds=2.5))
+    assert len(outcome.winnings[1]) == 2 and not outcome.faults[1].count
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,6 @@ import signal
 import sys
 import tempfile
 import threading
-import time
 from collections.abc import Callable, Iterator, MutableSequence
 from contextlib import ExitStack
 from multiprocessing.connection import Connection, wait
@@ -24,6 +23,7 @@ from poker.bots.view import Move, View
 from poker.engine.values import Chips, Refusal
 from poker.load import match_engine
 from poker.load.match import Match, MatchStopped, Outcome, load_player, seed_globals
+from poker.load.match_clock import MoveClock
 
 _MOST_LANES: Final = 16
 _LEAST_LANE: Final = 1000  # hands: fewer are not worth a process
@@ -73,22 +73,24 @@ class _Worker:
         self.pipe, theirs = context.Pipe(duplex=False)
         self.lanes_left = len(lanes)
         self._match = match
-        self._busy, self._busy_since = 0, time.monotonic()
+        self._busy = 0
         self._process = context.Process(
             target=_work, args=(match, lanes, folder, self.pulse, theirs)
         )
         self._process.start()
         theirs.close()
+        assert self._process.pid is not None
+        self._clock = MoveClock(self._process.pid)
 
     def collect(self) -> dict[int, Outcome]:
         """A lane that it has finished, if any, by its first hand."""
-        busy, now = self.pulse[_BUSY], time.monotonic()
-        if busy != self._busy:
-            self._busy, self._busy_since = busy, now
+        busy = self.pulse[_BUSY]
+        seconds = self._clock.read(restart=busy != self._busy)
+        self._busy = busy
         patience = self._match.patience_seconds
         if busy < 0:
             patience = max(patience, _LOADING_SECONDS)
-        if busy and now - self._busy_since > patience:
+        if busy and seconds > patience:
             doing = "to load" if busy < 0 else "over one move"
             raise MatchStopped(
                 f"{self._culprit()} hung: it took more than {patience:g} s {doing}. "
