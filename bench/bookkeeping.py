@@ -19,12 +19,11 @@ import time
 from collections import deque
 from contextlib import asynccontextmanager
 from pathlib import Path
-from types import SimpleNamespace
 
 import httpx
 import trio
+import trio.testing
 
-from poker.actors import mailbox as poker_mailbox
 from poker.actors.mailbox import Mailbox
 from poker.actors.tally import Tally
 from poker.cli import main as poker
@@ -67,7 +66,6 @@ class NoStamps(list):
 
 
 BARE = {
-    (poker_mailbox, "trio"): SimpleNamespace(**vars(trio) | {"current_time": float}),
     (Mailbox, "offer"): bare_offer,
     (Mailbox, "take"): bare_take,
     (Mailbox, "receive_nowait"): bare_receive_nowait,
@@ -87,15 +85,21 @@ def until(turn: int, offset_s: float = 0) -> float:
 
 async def take_turns(server) -> None:
     supervisor, tally = server.tree.supervisor, server.tree.house.tally
+    clock = trio.lowlevel.current_clock()
     shipped = {key: getattr(*key) for key in BARE}
     while True:
         await trio.sleep(until(turn := next_turn()))
+        with trio.move_on_after(MEASURED_S[0] / 2) as busy:
+            await trio.testing.wait_all_tasks_blocked()  # so that no message is on its way
+        if busy.cancelled_caught:
+            continue
         for key, method in (shipped if turn % 2 else BARE).items():
             setattr(*key, method)
         for child in supervisor.children.values():
             if (mailbox := child.actor.mailbox) is not None:
                 stamps = [trio.current_time()] * len(mailbox._send._state.data)
                 mailbox._sent_at = deque(stamps) if turn % 2 else NoStamps()
+                mailbox._now = clock.current_time if turn % 2 else float
                 mailbox._busy_since = mailbox.in_hand = None
         supervisor.stop(server.ops.name)
         await trio.sleep(0.01)
@@ -157,6 +161,10 @@ def measure(tables: int, think_s: float, seconds: float) -> dict:
     turns = {int(line[1]): [float(word) for word in line[2:]] for line in lines}
     cost = {n: turns[n][0] / turns[n][1] for n in range(window[0], window[-1] - 1) if n in turns}
     pairs = [(cost[n], cost[n + 1]) for n in cost if n % 2 and n + 1 in cost]
+    if len(pairs) < 2:
+        sys.exit(
+            "The server was too busy to change turns. Use fewer --tables, or a longer --think."
+        )
     shipped, bare = (statistics.mean(each) for each in zip(*pairs, strict=True))
     spread = statistics.stdev(on - off for on, off in pairs) / math.sqrt(len(pairs))
     *_, actors, crashes = turns[max(cost)]
@@ -169,7 +177,7 @@ def measure(tables: int, think_s: float, seconds: float) -> dict:
         "cpuUsPerAction": round(1e6 * shipped),
         "bareCpuUsPerAction": round(1e6 * bare),
         "costPercent": round(100 * (shipped - bare) / shipped, 1),
-        "ci95Percent": round(100 * 2.1 * spread / shipped, 1),
+        "standardErrorPercent": round(100 * spread / shipped, 1),
         "pageMedianMs": round(1000 * statistics.median(took_s[-2 * len(pairs) :]), 1),
     }
 
