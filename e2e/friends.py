@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from e2e.kit import button
+from e2e.kit import PATIENCE_MS, button
 
 _LOOK = """() => ({
   version: Number(document.body.dataset.version),
@@ -15,6 +15,40 @@ _LOOK = """() => ({
   stacks: Object.fromEntries([...document.querySelectorAll(".seat[data-name]")]
     .map(({ dataset }) => [dataset.name, Number(dataset.stack)])),
 })"""
+
+# Playwright's own waits poll at every frame, which over a hundred moves is most of a test's CPU.
+_UNTIL = """([argument, patienceMs]) => new Promise((resolve, reject) => {
+  const condition = %s;
+  const check = () => {
+    const met = condition(argument);
+    if (met) watcher.disconnect(), resolve(met);
+  };
+  const watcher = new MutationObserver(check);
+  watcher.observe(document.body, { subtree: true, childList: true, attributes: true });
+  setTimeout(() => reject(new Error(`Never: (${condition})(${argument})`)), patienceMs);
+  check();
+})"""
+# Where to press for the first of these moves that is on offer, once it can be pressed.
+_OFFER = """(wanted) => {
+  const bar = document.querySelector(".actions");
+  const button = wanted.split(" ")
+    .map((action) => bar?.querySelector(`[data-action=${action}]`)).find(Boolean);
+  if (!button || button.matches(":disabled, [aria-disabled]")) return null;
+  const { left, top, width, height } = button.getBoundingClientRect();
+  const [x, y] = [left + width / 2, top + height / 2];
+  const turn = `${document.body.dataset.hand}/${bar.dataset.turn}`;
+  const sized = Boolean(bar.querySelector(".amount"));
+  return button.contains(document.elementFromPoint(x, y)) && { x, y, turn, sized };
+}"""
+_OUTCOME = """(turn) => {
+  const { hand, version } = document.body.dataset;
+  const bar = document.querySelector(".actions");
+  if (`${hand}/${bar?.dataset.turn}` !== turn) return { version: Number(version) };
+  return bar.querySelector("[data-action=confirm]:enabled") && "confirm";
+}"""
+_REACHED = "(version) => document.body.dataset.version >= version"
+_NEXT_TO_ACT = """(hand) => hand && document.body.dataset.hand !== hand
+  ? {} : document.querySelector(".seat[data-acting]")?.dataset.name"""
 
 
 class Friend:
@@ -85,7 +119,7 @@ class Friend:
         expect(self.page.locator("dialog")).to_have_count(0)
 
     def ask_for_a_seat(self, buy_in=None):
-        self.press("Take a seat")
+        self.page.get_by_role("button", name="Sit in seat").first.click()
         self.fill({"Buy-in": buy_in} if buy_in else {})
         self.press("Sit down")
         self.dialogs_close()
@@ -111,26 +145,25 @@ class Friend:
         self.press("Close")
 
     def act(self, move, to=None):
-        """Where checking is free, a call or a fold is a check. "all-in" calls if it must."""
-        bar = self.page.locator(".actions")
-        offer = bar.evaluate(
-            """(bar) => ({ turn: bar.dataset.turn, hand: document.body.dataset.hand,
-              free: !!bar.querySelector("[data-action=check]"),
-              sized: !!bar.querySelector(".amount") })"""
-        )
+        """Where checking is free, a call or a fold is a check. "all-in" calls if it must.
+
+        Returns the table's version after the move.
+        """
         if move == "raise":
-            bar.get_by_label("Amount").fill(str(to))
-        elif move == "all-in" and offer["sized"]:
-            button(bar, "Max").click()
+            self.page.locator(".actions").get_by_label("Amount").fill(str(to))
+        elif move == "all-in" and self.until(_OFFER, "check call")["sized"]:
+            button(self.page.locator(".actions"), "Max").click()
             move = "raise"
-        elif move != "fold" or offer["free"]:
-            move = "check" if offer["free"] else "call"
-        bar.locator(f"[data-action={move}]").click()
-        confirm = self.page.locator("[data-action=confirm]")
-        if confirm.count():
-            confirm.click()
-        same_turn = f"""body[data-hand="{offer["hand"]}"] .actions[data-turn="{offer["turn"]}"]"""
-        expect(self.page.locator(same_turn)).to_have_count(0)
+        wanted = {"raise": "raise", "fold": "check fold"}.get(move, "check call")
+        while True:
+            offer = self.until(_OFFER, wanted)
+            self.page.mouse.click(offer["x"], offer["y"])
+            if (outcome := self.until(_OUTCOME, offer["turn"])) != "confirm":
+                return outcome["version"]
+            wanted = "confirm"
+
+    def until(self, script, argument):
+        return self.page.evaluate(_UNTIL % script, [argument, PATIENCE_MS])
 
     def look(self):
         """The table as this page shows it."""
@@ -183,25 +216,24 @@ def agreed_view(friends):
             assert all(view == views[0] for view in views), views
             return views[0]
         for friend in friends:
-            friend.page.wait_for_function("(n) => document.body.dataset.version >= n", arg=newest)
+            friend.until(_REACHED, newest)
 
 
 def next_decision(friends, hand=None):
     """Whoever is on the clock next, or None once `hand` has left the felt."""
-    state = friends[0].page.wait_for_function(
-        """(hand) => hand && document.body.dataset.hand !== hand
-          ? {} : document.querySelector(".seat[data-acting]")?.dataset.name""",
-        arg=hand,
-    )
-    name = state.json_value()
+    name = friends[0].until(_NEXT_TO_ACT, hand)
     return next(friend for friend in friends if friend.name == name) if name else None
 
 
 def take_turn(friends, friend, *move):
     """Returns once the first friend's page has seen the move too."""
-    friend.act(*move)
-    version = friend.look()["version"]
-    friends[0].page.wait_for_function("(n) => document.body.dataset.version >= n", arg=version)
+    friends[0].until(_REACHED, friend.act(*move))
+
+
+def call_round_to(friend, friends):
+    """The others check or call until it is this friend's turn."""
+    while (acting := next_decision(friends)) is not friend:
+        take_turn(friends, acting, "call")
 
 
 def play_hand(friends, choose):

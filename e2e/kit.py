@@ -15,6 +15,16 @@ PATIENCE_MS = 30_000
 # as they do on a home network.
 HOME_NETWORK = "home-network.test"
 
+_SWITCHES = [
+    f"--host-resolver-rules=MAP {HOME_NETWORK} 127.0.0.1",
+    # Each window would spend a second of CPU on an address bar that nobody sees. This list
+    # replaces Playwright's own, so it repeats what matters of that.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,"
+    "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,PaintHolding,DestroyProfileOnBrowserClose,"
+    "AvoidUnnecessaryBeforeUnloadCheckSync,AvoidCorsURLLoaderRestartOnRedirect,LensOverlay,"
+    "MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch",
+]
+
 LAPTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 
@@ -27,9 +37,7 @@ def open_browser():
     if chromium is None:
         missing("Chromium", "apt-get install chromium")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=chromium, args=[f"--host-resolver-rules=MAP {HOME_NETWORK} 127.0.0.1"]
-        )
+        browser = playwright.chromium.launch(executable_path=chromium, args=_SWITCHES)
         yield browser
         browser.close()
 

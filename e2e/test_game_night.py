@@ -1,12 +1,13 @@
 """Whole evenings, over plain HTTP as on a home network."""
 
 import csv
+import json
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from e2e.friends import Friend, agreed_view, next_decision, play_hand, take_turn
+from e2e.friends import Friend, agreed_view, call_round_to, next_decision, play_hand, take_turn
 from e2e.kit import HOME_NETWORK, LAPTOP, PHONE, button
 from e2e.table_kit import Tap
 
@@ -29,11 +30,6 @@ def folding(_):
     return "fold"
 
 
-def until_the_turn_of(friend, friends):
-    while (acting := next_decision(friends)) is not friend:
-        take_turn(friends, acting, "call")
-
-
 def test_an_evening_from_the_invitation_to_the_ledger(server, arrive):
     ann = arrive("Ann", "/", LAPTOP)
     link = ann.create_table({"Time to act": "5 min", "Run it twice": True, "Approve seats": True})
@@ -48,7 +44,7 @@ def test_an_evening_from_the_invitation_to_the_ledger(server, arrive):
     ann.press("Resume the game")
 
     # A latecomer is let in while it is the host's own turn, and posts to play at once.
-    until_the_turn_of(ann, friends)
+    call_round_to(ann, friends)
     dev = arrive("Dev", link)
     dev.ask_for_a_seat(1500)
     ann.press("Approve Dev")
@@ -61,12 +57,12 @@ def test_an_evening_from_the_invitation_to_the_ledger(server, arrive):
         play_hand(friends, folding)
 
     # A phone sleeps through the others' moves, and wakes to its own turn.
-    until_the_turn_of(cat, friends)
+    call_round_to(cat, friends)
     take_turn(friends, cat, "raise", 60)
     cards = cat.cards()
     with cat.asleep():
         expect(ann.seat_of(cat)).to_contain_text("Offline")
-        until_the_turn_of(cat, friends)
+        call_round_to(cat, friends)
     expect(cat.page.locator(".actions")).to_be_visible()
     assert cat.cards() == cards
     agreed_view(friends)
@@ -127,18 +123,24 @@ def test_an_evening_from_the_invitation_to_the_ledger(server, arrive):
 
 def test_a_sit_and_go_is_played_to_its_winner(arrive):
     ann = arrive("Ann", "/", LAPTOP)
+    # Shorter than any level that the form offers, unless it was last time's.
+    last_time = json.dumps({"sitAndGo": {"stack": 1500, "levelSeconds": 10}})
+    ann.page.wait_for_url("**/lobby")
+    ann.page.evaluate("(rules) => localStorage.setItem('poker.lastRules', rules)", last_time)
     link = ann.create_table({"Sit-and-go": True, "Starting stack": 500, "Time to act": "5 min"})
     friends = [ann, arrive("Bob", link), arrive("Cat", link)]
     for friend in friends:
         friend.ask_for_a_seat()
     assert agreed_view(friends)["stacks"] == {"Ann": 500, "Bob": 500, "Cat": 500}
     ann.press("Start the sit-and-go")
+    expect(ann.page.get_by_role("timer")).to_contain_text("Level 1 · blinds 20/40 in 0:")
     for friend in friends:
-        clock = re.compile(r"Level 1 · blinds 20/40 in \d+:\d\d")
-        expect(friend.page.get_by_role("timer")).to_have_text(clock)
+        expect(friend.page.get_by_role("timer")).to_have_text("Level 1 · blinds 20/40 next hand")
 
     # Two go all in while the third waits, so that they go out one at a time.
     play_hand(friends, lambda friend: "fold" if friend is ann else "all-in")
+    ann.hears("posts the big blind, 40")
+    expect(ann.page.locator("#stakes")).to_have_text("20/40")
     while max((stacks := agreed_view(friends)["stacks"]).values()) < 1500:
         play_hand(friends, lambda _: "all-in")
 

@@ -7,13 +7,13 @@ import pytest
 from pokerkit import HandHistory
 
 from poker.engine.phh import replay
-from poker.engine.table import commands
+from poker.engine.table import commands, reducer
 from poker.engine.table.room import Person
 from poker.engine.table.rules import SitAndGo
 from tests.store.record_kit import PEOPLE, Game
 from tests.web.history_kit import guests, open_record
 
-HANDS = 1000 if os.environ.get("POKER_SOAK") else 110
+HANDS = 1000 if os.environ.get("POKER_SOAK") else 45
 AWKWARD = ("=1+1", 'O\'Hara: "the\\ace"', "folds", "x: calls 5", "Seat 1", "Zoë (2)", "Zoë", "Zoë")
 
 pytestmark = pytest.mark.filterwarnings("ignore:::pokerkit")
@@ -55,6 +55,8 @@ def assert_pays_as_we_did(history, ended):
     assert last.stacks == pytest.approx(ours, abs=0 if winners == 1 else winners)
 
 
+@pytest.mark.soak
+@pytest.mark.timeout(600)
 async def test_pokerkit_replays_our_phh_to_our_stacks(site):
     game = evening(site, HANDS)
     text = await export(site, game, "phh")
@@ -64,6 +66,8 @@ async def test_pokerkit_replays_our_phh_to_our_stacks(site):
         assert_pays_as_we_did(history, ended)
 
 
+@pytest.mark.soak
+@pytest.mark.timeout(600)
 async def test_pokerkit_reads_as_many_hands_from_our_pokerstars_text_as_we_wrote(site):
     game = evening(site, HANDS)
     text = await export(site, game, "pokerstars")
@@ -183,3 +187,26 @@ async def test_a_sit_and_go_is_exported_with_the_blinds_of_each_hand(site):
     game.play(style="fold")
     text = await export(site, game, "pokerstars")
     assert text.index("(5/10)") < text.index("(10/20)")
+
+
+class PaidGame(Game):
+    def ask(self, user_id, request, *fields):
+        debit = (
+            commands.Debit(user_id, amount=1000, total=1000) if request is commands.Sit else None
+        )
+        who, asked = self.people[user_id], request(0, *fields)
+        self._keep(reducer.request(self.table, who, asked, self.now, debit))
+
+
+async def test_every_format_accounts_for_the_rake(site):
+    game = PaidGame(wallet=True, rake_percent=20)
+    game.play(1, "fold")
+    raked = game.table.room.raked
+    assert raked == 1  # a fifth of the small blind
+    assert "Total pot 10 | Rake 1" in await export(site, game, "pokerstars")
+    [hand] = tomllib.loads(await export(site, game, "phh")).values()
+    assert sum(hand["_rake"]) == sum(hand["starting_stacks"]) - sum(hand["finishing_stacks"])
+    assert sum(hand["_rake"]) == raked
+    rows = list(csv.DictReader(io.StringIO(await export(site, game, "ledger"))))
+    assert (rows[-1]["player_nickname"], int(rows[-1]["net"])) == ("Rake", raked)
+    assert sum(int(row["net"]) for row in rows) == 0

@@ -68,6 +68,7 @@ export function rulesForm(rules, purpose, submit) {
 
   function showKind() {
     buyIns.hidden = kind.read() !== "cash";
+    ranked.element.hidden = kind.read() !== "cash";
     levels.hidden = kind.read() === "cash" || !creating;
   }
   showKind();

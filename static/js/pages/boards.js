@@ -5,6 +5,8 @@ import { signed, tenths } from "../format.js";
 
 /** @import { Metric, Period, Standing } from "./records.js" */
 
+export const HANDS_FOR_A_RATE = 200;
+
 /** @type {Record<Period, string>} */
 export const PERIODS = { week: "This week", month: "This month", alltime: "All time" };
 

@@ -3,7 +3,7 @@ import { counted, tone } from "../format.js";
 import { segments } from "../forms.js";
 import { links } from "../links.js";
 import { api } from "../session.js";
-import { METRICS, PERIODS, score } from "./boards.js";
+import { HANDS_FOR_A_RATE, METRICS, PERIODS, score } from "./boards.js";
 import { avatar, emptyPanel, enter, pausedBanner, show } from "./frame.js";
 import { cardRow } from "./hand-row.js";
 
@@ -32,7 +32,7 @@ function choose() {
 /** @type {(metric: Metric, reply: { rows: Standing[], you: Standing | null, statsPaused: boolean }) => import("../dom.js").Child} */
 function board(metric, { rows, you, statsPaused }) {
   const isRate = metric === "winrate" || metric === "bb100";
-  const why = isRate ? "A rate needs 200 hands in the period." : "Play a hand with friends to get on the board.";
+  const why = isRate ? `A rate needs ${HANDS_FOR_A_RATE} hands in the period.` : "Play a hand with friends to get on the board.";
   // Far down a long board, your own row would have to be hunted for.
   const pinned = you && !rows.slice(0, 5).some(({ userId }) => userId === you.userId);
   return [

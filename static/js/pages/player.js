@@ -3,7 +3,7 @@ import { byId, h } from "../dom.js";
 import { counted, day, signed, tone } from "../format.js";
 import { links, pathId } from "../links.js";
 import { api } from "../session.js";
-import { METRICS, PERIODS } from "./boards.js";
+import { HANDS_FOR_A_RATE, METRICS, PERIODS } from "./boards.js";
 import { avatar, emptyPanel, enter, pausedBanner, show } from "./frame.js";
 import { cardRow, handRow } from "./hand-row.js";
 import { plot } from "./plot.js";
@@ -46,7 +46,7 @@ function statCard({ net, hands, handsWon, showdowns, showdownsWon, biggestPot, w
     stat("Showdowns won", share(showdownsWon, showdowns), `${chips(showdownsWon)} of ${chips(showdowns)}`),
     stat("Biggest pot", chips(biggestPot), "chips"),
     stat("Longest streak", counted(longestStreak, "win"), `now ${chips(streak)}`),
-    stat("BB per 100", bb100 === null ? "–" : signed(bb100), bb100 === null ? "needs 200 hands" : "big blinds"),
+    stat("BB per 100", signed(bb100), hands < HANDS_FOR_A_RATE ? `ranked from ${HANDS_FOR_A_RATE} hands` : "big blinds"),
     best && h("div", { class: "best" }, h("dt", {}, "Best hand"), h("dd", { class: "row" }, best)),
   );
 }

@@ -78,7 +78,7 @@ export interface Stats {
   biggestPot: number;
   streak: number;
   longestStreak: number;
-  bb100: number | null;
+  bb100: number;
   bestHand: { name: string; cards: string[]; handId: string | null; endedTs: number } | null;
 }
 

@@ -1,0 +1,149 @@
+"""Reading the record back: history, replay, fairness, exports and leaderboards."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from e2e.friends import Friend, next_decision, take_turn
+from e2e.kit import PHONE, button
+from e2e.seeding import become, play_hands
+from tests.kit.process import ServerProcess
+
+
+def poker(*arguments):
+    command = [sys.executable, "-m", "poker", *arguments, "--json"]
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+def on_the_felt(page):
+    return page.evaluate(
+        """() => [
+          Number(document.querySelector(".felt").dataset.pot),
+          document.querySelectorAll(".board [data-card]").length,
+          [...document.querySelectorAll(".seat[data-name]")].map((s) => +s.dataset.stack).sort(),
+        ]"""
+    )
+
+
+def expect_checks(page, commitment, deal):
+    lines = page.locator(".checks b")
+    expect(lines).to_have_text([f"Commitment {commitment}", f"Deal {deal}"])
+
+
+def test_a_hand_is_played_then_replayed_and_verified(server, visitors, tmp_path):
+    ann = Friend(visitors.guest(server.url, "Ann"), "Ann")
+    bob = Friend(visitors.guest(server.url, "Bob", PHONE), "Bob")
+    friends = [ann, bob]
+    ann.page.goto("/lobby")
+    bob.page.goto(ann.create_table({}))
+    for friend in friends:
+        friend.sit(1000)
+    first = next_decision(friends)
+    ann_had, bob_had = ann.cards(), bob.cards()
+    for move in [("raise", 50), ("call",), ("raise", 100), ("fold",)]:
+        take_turn(friends, next_decision(friends), *move)
+    winner = bob if first is ann else ann
+
+    with ann.page.context.expect_page() as opened:
+        ann.press("Menu")
+        ann.page.get_by_role("link", name="Hand history").click()
+    page = opened.value
+    expect(page.locator(".hand-row")).to_contain_text(f"{winner.name}wins 100")
+    page.locator(".hand-row").click()
+    expect_checks(page, "verified", "verified")
+
+    steps = [on_the_felt(page)]
+    while button(page, "Next step").is_enabled():
+        page.keyboard.press("ArrowRight")
+        steps.append(on_the_felt(page))
+    assert [
+        step for step, before in zip(steps, [None, *steps], strict=False) if step != before
+    ] == [
+        [30, 0, [980, 990]],
+        [70, 0, [950, 980]],
+        [100, 0, [950, 950]],
+        [100, 3, [950, 950]],
+        [200, 3, [850, 950]],
+        [100, 3, [950, 950]],
+        [0, 3, [1050, 950]],
+    ]
+    for step in steps[-2::-1]:
+        button(page, "Previous step").click()
+        assert on_the_felt(page) == step
+
+    proof = Friend(page, "Ann").download("Save the proof")
+    assert json.loads(poker("verify", proof)) == {"commitment": True, "deal": True}
+    saved = json.loads(proof.read_text())
+    opened_cards = {opening["card"] for opening in saved["openings"]}
+    assert opened_cards == {*ann_had, *saved["board"]}
+
+    # Someone who is sent the address signs in, and sees neither hand nor the table's code.
+    address, code = page.url, ann.page.url.rsplit("/", 1)[1]
+    eve = Friend(visitors.open(server.url, PHONE), "Eve")
+    eve.page.goto(address)
+    eve.sign_in_as_guest()
+    expect_checks(eve.page, "verified", "verified")
+    eve.press("Last step")
+    for secret in (code, *(f'data-card="{card}"' for card in ann_had + bob_had)):
+        assert secret not in eve.page.content()
+
+    # The browser takes no notice of the server's verdict.
+    saved["openings"][0]["salt"] = "0" * 64
+    lie = {"commitment": True, "deal": True, "proof": saved}
+    page.route("**/verify", lambda route: route.fulfill(json=lie))
+    page.reload()
+    expect_checks(page, "FAILED", "verified")
+
+    page.goto("/fairness")
+    page.locator("#file").set_input_files(proof)
+    expect_checks(page, "verified", "verified")
+    (tmp_path / "notes.json").write_text("not a proof")
+    page.locator("#file").set_input_files(tmp_path / "notes.json")
+    expect(page.get_by_role("alert")).to_contain_text("notes.json is not a proof")
+
+
+def test_older_hands_exports_and_standings(server, visitors, tmp_path):
+    played = play_hands(server.url, ["Ann", "<b>Bob</b>", "Cat"], 53)
+    ann = Friend(page := visitors.open(server.url, PHONE), "Ann")
+    become(page, server.url, played.players[0])
+    page.goto(f"/table/{played.code.lower()}/history")
+    expect(page.locator(".hand-row")).to_have_count(50)
+    ann.press("Show older hands")
+    expect(page.locator(".hand-row")).to_have_count(53)
+    expect(button(page, "Show older hands")).to_be_hidden()
+
+    ann.press("Export")
+    export = ann.download("PHH").rename(tmp_path / "hands.phhs")
+    assert len(poker("replay", export).splitlines()) == 53
+
+    page.goto("/leaderboard")
+    seats = sorted(played.players[0].table.seats, key=lambda seat: -seat.stack)
+    expect(page.locator(".standing bdi")).to_have_text([seat.name for seat in seats])
+    page.get_by_label("This week").check()
+    page.get_by_label("Ranked by").select_option(label="Win rate")
+    expect(page.get_by_text("Nobody is ranked yet")).to_be_visible()
+    page.get_by_role("link", name="147 more hands to be ranked").click()
+    expect(page.locator(".hand-row")).to_have_count(20)
+    expect(page.locator(".stats")).to_contain_text(f"{played.players[0].seat.hands_won} of 53")
+    expect(page.locator(".plot").get_by_role("img")).to_be_visible()
+
+
+@pytest.mark.timeout(400)
+def test_the_history_says_when_the_record_is_behind_and_then_catches_up(
+    visitors, own_postgres, tmp_path
+):
+    with ServerProcess(tmp_path, DATABASE_URL=own_postgres.url) as server:
+        played = play_hands(server.url, ["Ann", "Bob"], 2)
+        page = visitors.open(server.url)
+        become(page, server.url, played.players[0])
+        page.goto(f"/table/{played.code}/history")
+        expect(page.locator(".hand-row")).to_have_count(2)
+        own_postgres.kill()
+        page.reload()
+        expect(page.get_by_text("Stats are paused")).to_be_visible()
+        own_postgres.start()
+        expect(page.locator(".hand-row")).to_have_count(2)
+        expect(page.get_by_text("Stats are paused")).to_have_count(0)
