@@ -1,6 +1,8 @@
-"""The redactor's savings change nothing that anyone is told."""
+"""What saves time and memory changes nothing that anyone is told."""
 
+import gc
 import random
+import weakref
 
 import pytest
 import trio
@@ -58,3 +60,16 @@ async def test_an_action_and_the_steps_that_are_due_with_it_go_out_in_one_write(
         await last.act("call")
         await wait_all_tasks_blocked()
         assert (len(last.table.hand.board), last.mirror.version, len(writes)) == (3, version + 2, 1)
+
+
+async def test_a_retired_table_is_freed_without_the_collector(club):
+    code, players = await club.table()
+    table = weakref.ref(club.child(f"table:{code}").actor)
+    gc.disable()
+    try:
+        for player in players:
+            await player.do("table:leave")
+        await trio.sleep(3600)
+        assert table() is None
+    finally:
+        gc.enable()

@@ -104,6 +104,8 @@ class TableActor(Actor):
 
     def stopped(self) -> None:
         self.on_stop()
+        # These lead back here, and a cycle would hold the table's memory until a full collection.
+        self.on_room, self.on_stop = lambda room: None, lambda: None
 
     def _handle(self, message: TableMessage) -> None:
         match message:
