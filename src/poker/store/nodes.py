@@ -15,7 +15,7 @@ import trio
 from msgspec import Struct
 
 from poker.engine.values import Millis, TableCode
-from poker.store.database import Database, Transaction, Unavailable
+from poker.store.database import Database, Rejected, Transaction, Unavailable
 
 ALONE: Final = ""
 RENEW_EVERY_S: Final = 1.0
@@ -73,7 +73,7 @@ class Nodes:
             now_ts, before, after = await self._database.write(
                 partial(self._renew, self.standing())
             )
-        except Unavailable:
+        except (Unavailable, Rejected):
             self._contact_ts, self._others, self._watched_since = None, {}, {}
             return
         if self._contact_ts is None or now_ts - self._contact_ts >= SILENT_MS:
