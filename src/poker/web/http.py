@@ -32,9 +32,11 @@ class Http:
         # Trio closes the socket that it wraps, and the listener closes its own.
         stream = _Replay(trio.socket.from_stdlib_socket(accepted.dup()), head)
         self._open.add(accepted)
+        server = TCPServer(self._app, self._config, self._context, {}, cast(Any, stream))
         try:
-            await TCPServer(self._app, self._config, self._context, {}, cast(Any, stream))
+            await server
         finally:
+            vars(server).pop("protocol", None)  # a cycle, which would wait for the collector
             self._open.discard(accepted)
             stream.socket.close()
 

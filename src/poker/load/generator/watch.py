@@ -12,7 +12,7 @@ import psutil
 
 from poker.load.generator.plan import Plan
 
-_PATIENCE_S: Final = 0.8
+_PATIENCE_S: Final = 3
 
 
 @dataclass
@@ -44,6 +44,7 @@ class Watch:
         self._pids = pids
         self._urls = plan.urls if operator_token else ()
         self._bearer = f"Bearer {operator_token}".encode()
+        self._answered_at: dict[str, float] = {}
         self._tls = plan.tls()
         self._cpu_s: dict[object, tuple[float, float]] = {}  # first and latest, by process
 
@@ -65,15 +66,18 @@ class Watch:
         return vitals
 
     def _ask(self, url: str) -> _Process | None:
+        # Look back to the last answer, or the stall that kept one from coming would be missed.
+        since_s = round(monotonic() - self._answered_at.get(url, monotonic()))
         with suppress(httpx.HTTPError, msgspec.DecodeError):
             reply = httpx.get(
-                f"{url}/ops/process?seconds=1",
+                f"{url}/ops/process?seconds={min(max(since_s, 1), 600)}",
                 headers={b"Authorization": self._bearer},
                 verify=self._tls,
                 timeout=_PATIENCE_S,
                 trust_env=False,
             )
             if reply.is_success:
+                self._answered_at[url] = monotonic()
                 return msgspec.json.decode(reply.content, type=_Process)
             if reply.is_client_error:
                 self.problem = f"{url} refused POKER_OPERATOR_TOKEN, so its figures are missing."
