@@ -154,7 +154,7 @@ def expect_connection(page, status):
 
 def catch_up(page, player):
     """Wait until the page has seen all that this socket player has."""
-    page.wait_for_selector(f"body[data-version='{player.mirror.version}']")
+    page.wait_for_selector(f"//body[@data-version >= {player.mirror.version}]")
 
 
 def move(page, action):

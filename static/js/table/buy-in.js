@@ -30,17 +30,14 @@ export function roomToAdd(state) {
 
 /**
  * @param {Page} page
- * @param {number} [chosen] Without one, whichever seat is free when they confirm.
+ * @param {number} [chosen] Without one, the roomiest seat that is free when they confirm.
  */
 export function openSit(page, chosen) {
   const rules = page.store.state.table?.room.rules;
   if (!rules) return;
   const { minBuyIn, maxBuyIn, bigBlind, sitAndGo } = rules;
   const amount = sitAndGo ? null : amountPicker("Buy-in", minBuyIn, maxBuyIn, USUAL_BIG_BLINDS * bigBlind, bigBlind);
-  function freeSeat() {
-    const taken = page.store.state.table?.seats.map(({ seat }) => seat) ?? [];
-    return [...Array(rules?.seats).keys()].find((seat) => !taken.includes(seat)) ?? 0;
-  }
+  const freeSeat = () => roomiestSeat(rules.seats, page.store.state.table?.seats.map(({ seat }) => seat) ?? []);
   const open = "Every card at this table becomes public after each hand, folded ones too.";
   openForm(
     "Take a seat",
@@ -51,6 +48,13 @@ export function openSit(page, chosen) {
     amount?.element ?? h("p", {}, `Everyone starts with ${chips(sitAndGo?.stack ?? 0)} chips.`),
     h("p", { class: "hint" }, rules.approval && "The host approves each seat. ", "Chips are play money."),
   );
+}
+
+/** So that a few friends spread round a big table. @type {(count: number, taken: number[]) => number} */
+function roomiestSeat(count, taken) {
+  /** @param {number} seat */
+  const room = (seat) => Math.min(count, ...taken.flatMap((other) => [Math.abs(seat - other), count - Math.abs(seat - other)]));
+  return [...Array(count).keys()].reduce((best, seat) => (room(seat) > room(best) ? seat : best));
 }
 
 /** @param {Page} page */

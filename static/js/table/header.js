@@ -33,7 +33,7 @@ export function mountHeader(page) {
     setText(byId("code"), table?.code ?? "Trio Poker");
     if (!table) return drawLevel();
     const { smallBlind, bigBlind, ante, fairness } = table.room.rules;
-    const extras = [ante && `ante ${fitted(ante, 1e4)}`, fairness === "open" && "open cards", page.demo && "recorded"];
+    const extras = [ante && `ante ${fitted(ante, 1e4)}`, fairness === "open" && "open cards", page.demo && "demo"];
     setText(byId("stakes"), [blinds(smallBlind, bigBlind), ...extras].filter(Boolean).join(" · "));
     const lines = standingNews(table.room, Boolean(table.hand));
     setNews(lines, () => lines.map((line) => h("p", {}, line)));

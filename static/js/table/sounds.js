@@ -6,6 +6,9 @@ import { getPref } from "../prefs.js";
 let audio;
 /** @type {AudioBuffer | undefined} */
 let noise;
+let restTimer = 0;
+
+const REST_AFTER_MS = 2000;
 
 // Browsers allow sound only after a gesture, and a phone suspends it again whenever it sleeps.
 for (const gesture of ["pointerup", "keydown"]) {
@@ -13,7 +16,14 @@ for (const gesture of ["pointerup", "keydown"]) {
     if (!getPref("sound", true) || typeof AudioContext === "undefined") return;
     audio ??= new AudioContext();
     if (audio.state !== "running") audio.resume().catch(() => {});
+    restSoon();
   });
+}
+
+/** A running context keeps the speaker and its thread awake, even in silence. */
+function restSoon() {
+  clearTimeout(restTimer);
+  restTimer = setTimeout(() => audio?.suspend().catch(() => {}), REST_AFTER_MS);
 }
 
 /** @type {(context: AudioContext, source: AudioScheduledSourceNode, via: AudioNode, at: number, length: number, volume: number) => void} */
@@ -58,6 +68,13 @@ const SOUNDS = {
 };
 
 /** @param {keyof typeof SOUNDS} name */
-export function play(name) {
-  if (audio?.state === "running" && getPref("sound", true)) SOUNDS[name](audio);
+export async function play(name) {
+  if (!audio || !getPref("sound", true)) return;
+  const askedAt = performance.now();
+  restSoon();
+  await audio.resume().catch(() => {});
+  // After a phone has slept, that waits for the next tap, by when the sound is stale.
+  if (audio.state !== "running" || performance.now() - askedAt > REST_AFTER_MS) return;
+  restSoon();
+  SOUNDS[name](audio);
 }

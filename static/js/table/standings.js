@@ -16,7 +16,7 @@ import { bigBlindUnit } from "./scene.js";
 export function createStandings(page, roomy) {
   const body = h("tbody");
   const setRows = keyed(body);
-  const columns = [["#", "Seat"], ["Player"], ["Stack"], ["Net"], ["Won", "Hands won"], ["Best", "Biggest pot"]];
+  const columns = [["Seat"], ["Player"], ["Stack"], ["Net"], ["Won", "Hands won"], ["Best", "Biggest pot"]];
   const head = h("tr", {}, columns.map(([text, title]) => h("th", { scope: "col", title, "aria-label": title }, text)));
   const grid = h("div", { class: "standings-rows", tabindex: 0, role: "group", "aria-label": "Standings" }, h("table", {}, h("thead", {}, head), body));
   const summary = h("summary", { onclick: () => setPref("standings", !element.open) }, "Standings");
