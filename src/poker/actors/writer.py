@@ -69,6 +69,7 @@ class HistoryWriter(Actor):
         self._written_to = journal.start
         self._spilled = journal.size > 0
         self._batch: list[Record] = []
+        self._unjournaled: list[TableCode] = []  # one for each such record of the batch
         self._batch_to = self._written_to
         self._waiting_since = trio.current_time() if self._spilled else None
         self._mend_at = 0.0
@@ -157,6 +158,8 @@ class HistoryWriter(Actor):
             if post.journaled_to is None or post.journaled_to > self._written_to:
                 self._batch.append(post.record)
                 self._batch_to = post.journaled_to or self._batch_to
+            if post.journaled_to is None:
+                self._unjournaled.append(post.record.code)
 
     async def _write_until_stored(self, batch: list[Record]) -> None:
         backoff_s = 0.05
@@ -198,6 +201,8 @@ class HistoryWriter(Actor):
         log.error("The history of table %s is parked: %r gave %s", record.code, record, name)
 
     def _confirm(self) -> None:
+        self.lost += sum([code in self.parked for code in self._unjournaled])
+        self._unjournaled.clear()
         for record in self._batch:
             if self._unconfirmed.get(record.code) == record.seq and record.code not in self.parked:
                 del self._unconfirmed[record.code]
