@@ -122,14 +122,11 @@ class Machine:
             idle_s=self._idle_s,
             decks=self._audit.oracle.sealed,
         )
-        self.database.has_rejected = False
         async with open_tree(house, self.database, journal, self._writer_capacity) as tree:
             limits = RateLimits(None, enabled=self._limited)
             self._hall = Hall(tree.supervisor, tree.lobby, house, limits, self._limited)
             self.tree = tree
-            self._audit.admits_loss = lambda: bool(
-                journal.has_failed and (tree.writer.lost or self.database.has_rejected)
-            )
+            self._audit.admits_loss = lambda: journal.has_failed and tree.writer.lost > 0
             await self._stopping.wait()
             self._hang_up(RESTARTING)
         if self.disk.faults:

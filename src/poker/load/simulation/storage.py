@@ -123,7 +123,6 @@ class Database(MemoryArchive):
         self.down = False
         self.loses_replies = False  # a commit may or may not have happened
         self.rejects: TableCode | None = None
-        self.has_rejected = False
         self._latency_s = rng.choice([0.002, 0.05, 0.5, 2.5, 2.5])
         self._rng = rng
         self._audit = audit
@@ -149,7 +148,6 @@ class Database(MemoryArchive):
 
     async def write(self, batch: list[Record]) -> set[TableCode]:
         if self.rejects and not self.down and any(each.code == self.rejects for each in batch):
-            self.has_rejected = True
             await trio.sleep(0.002)
             raise Rejected("a simulated constraint")
         return await self._call(super().write, batch.copy())

@@ -1,4 +1,4 @@
-"""Restarts that once went wrong in the simulation."""
+"""What once went wrong in the simulation."""
 
 import trio
 
@@ -38,3 +38,16 @@ async def test_versions_rise_through_power_cuts_that_lose_every_record(autojump_
             await trio.sleep(1)
             await club.kill()
     assert versions == sorted(set(versions))
+
+
+async def test_a_parked_tables_records_are_counted_as_lost_while_the_disk_is_full(autojump_clock):
+    club = Club()
+    async with club.open():
+        _, players = await club.table(2)
+        club.database.rejects = lambda record: True
+        await act(players, "raise", 40)
+        await club.writer.flush()
+        club.disk.full = True
+        await act(players, "raise", 100)
+        await club.writer.flush()
+        assert (len(club.writer.parked), club.writer.lost) == (1, 1)
