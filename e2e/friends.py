@@ -197,10 +197,10 @@ class Friend:
     def ledger(self):
         """{name: net}, from the open ledger."""
         expect(self.page.locator(".ledger")).to_be_visible()
-        rows = self.page.locator(".ledger tbody tr").all()
-        return {
-            row.locator("bdi").inner_text(): number(row.locator("td").inner_text()) for row in rows
-        }
+        rows = self.page.locator(".ledger tbody tr").evaluate_all(
+            "(rows) => rows.map((r) => [r.querySelector('bdi').innerText, r.cells[1].innerText])"
+        )
+        return {name: number(net) for name, net in rows}
 
 
 def number(text):

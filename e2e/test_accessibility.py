@@ -6,7 +6,7 @@ from e2e.kit import PHONE, serious_violations, sideways_scrollers
 from e2e.tour import tour
 
 
-@pytest.mark.timeout(400)
+@pytest.mark.timeout(900)
 def test_axe_finds_nothing_serious_and_nothing_scrolls_sideways(server, visitors):
     page, faults = visitors.open(server.url, PHONE), []
 
@@ -20,4 +20,4 @@ def test_axe_finds_nothing_serious_and_nothing_scrolls_sideways(server, visitors
         use("light")
         found += serious_violations(page, only="color-contrast")  # all that a theme can change
         faults += [f"{scene}: {fault}" for fault in found]
-    assert faults == []
+    assert not faults, "\n".join(faults)

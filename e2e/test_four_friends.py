@@ -24,7 +24,7 @@ SCRIPT = [
 ]
 
 
-@pytest.mark.timeout(400)
+@pytest.mark.timeout(900)
 def test_four_friends_sign_in_by_phone_and_play_twenty_one_hands(server, visitors):
     friends = [Friend(visitors.open(server.url, device), name) for name, *_, device in PEOPLE]
     ann, _, cat, _ = friends

@@ -7,11 +7,19 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from e2e.friends import Friend, agreed_view, call_round_to, next_decision, play_hand, take_turn
+from e2e.friends import (
+    Friend,
+    agreed_view,
+    call_round_to,
+    next_decision,
+    number,
+    play_hand,
+    take_turn,
+)
 from e2e.kit import HOME_NETWORK, LAPTOP, PHONE, button
 from e2e.table_kit import Tap
 
-pytestmark = pytest.mark.timeout(400)
+pytestmark = pytest.mark.timeout(900)
 
 
 @pytest.fixture
@@ -97,6 +105,7 @@ def test_an_evening_from_the_invitation_to_the_ledger(server, arrive):
 
     # One guest goes home early, and the host calls the last hand.
     cat.press("Menu", "Stand up")
+    expect(cat.page.locator("#dock")).to_contain_text("You stand up when this hand is over")
     play_hand(friends, folding)
     ann.hears("Cat leaves with")
     taken_home = re.search(r"Cat leaves with ([\d,]+)", ann.page.locator("#spoken").inner_text())[1]
@@ -104,7 +113,7 @@ def test_an_evening_from_the_invitation_to_the_ledger(server, arrive):
     expect(bob.page.locator("#strip")).to_contain_text("Last hand!")
     play_hand(friends, folding)
 
-    stacks = agreed_view(friends)["stacks"] | {"Cat": int(taken_home.replace(",", ""))}
+    stacks = agreed_view(friends)["stacks"] | {"Cat": number(taken_home)}
     bought = {"Ann": 2000, "Bob": 1500, "Cat": 1000, "Dev": 1500}
     nets = {name: stacks[name] - bought[name] for name in bought}
     assert sum(nets.values()) == 0

@@ -78,6 +78,8 @@ def tour(page, server, hands):
     page.goto(f"/hand/{played.hand_ids[-1]}")
     button(page, "Last step").click()
     yield scene("hand", ".checks")
+    duel = play_hands(server.url, NAMES[2::5], 1, 5_000_000, ranked=False, **STAKES)
+    yield scene("hand-heads-up", ".checks", f"/hand/{duel.hand_ids[0]}")
     yield scene("leaderboard", ".standing", "/leaderboard")
     yield scene("best-hands", ".standing", "/leaderboard?metric=besthand")
     yield scene("rates", ".standing", "/leaderboard?metric=bb100")

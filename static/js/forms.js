@@ -5,6 +5,7 @@ import { h } from "./dom.js";
 
 /** @import { Ack } from "./wire.js" */
 
+const SETTLE_MS = 400;
 let groups = 0;
 
 /** @type {(label: string, control: HTMLElement) => HTMLElement} */
@@ -81,6 +82,15 @@ export function attempt(problem, work) {
       control.removeAttribute("aria-busy");
     }
   };
+}
+
+/**
+ * For a disabled button that appears under the thumb, which a double tap must not press.
+ * @param {HTMLButtonElement} button
+ */
+export function enableSoon(button) {
+  setTimeout(() => (button.disabled = false), SETTLE_MS);
+  return button;
 }
 
 /** @param {unknown} error */

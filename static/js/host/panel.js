@@ -17,6 +17,9 @@ const BOTS = {
   random: "Pure chaos",
 };
 
+/** A removed bot keeps its seat to the end of the hand. @type {Map<string, string | undefined>} */
+const removedInHand = new Map();
+
 /** @param {Desk} desk */
 export function openPanel(desk) {
   const problem = problemLine();
@@ -35,12 +38,24 @@ export function openPanel(desk) {
     button("ledger", () => openLedger(desk), icon("ledger"), "Ledger"),
   ]);
 
+  /** @param {string} userId */
+  function botRemover(userId) {
+    const sayLeaving = () => Object.assign(remover, { textContent: "Leaving", disabled: true });
+    async function remove() {
+      const handId = desk.table.hand?.id;
+      await desk.ask("table:remove", { userId });
+      removedInHand.set(userId, handId);
+      sayLeaving();
+    }
+    const remover = button(userId, remove, "Remove");
+    const { hand } = desk.table;
+    return hand && !hand.over && removedInHand.get(userId) === hand.id ? sayLeaving() : remover;
+  }
+
   const list = desk.live(h("ul", { class: "people" }), () => people(desk), (listed) =>
     listed.map((person) => {
       const { userId, name, bot, badges, manageable } = person;
-      const action = bot
-        ? button(userId, () => desk.ask("table:remove", { userId }), "Remove")
-        : button(userId, () => openPerson(desk, person), "Manage");
+      const action = bot ? botRemover(userId) : button(userId, () => openPerson(desk, person), "Manage");
       action.setAttribute("aria-label", `${action.textContent} ${name}`);
       const tags = badges.map((badge) => h("span", { class: "badge" }, badge));
       return h("li", { class: "row" }, h("span", { class: "row grow" }, h("bdi", { class: "clip" }, name), tags), manageable && action);
@@ -50,8 +65,8 @@ export function openPanel(desk) {
   const roomForBots = () => desk.table.seats.length < desk.table.room.rules.seats && !desk.table.room.level;
   const bots = desk.live(h("div", { class: "bots" }), roomForBots, (room) =>
     Object.entries(BOTS).map(([bot, style]) => {
-      const add = button(bot, () => desk.ask("table:addBot", { bot }), h("span", {}, bot), h("small", {}, style));
-      add.setAttribute("aria-label", `Add ${bot} bot: ${style}`);
+      const words = [h("span", { class: "visually-hidden" }, "Add bot:"), h("span", {}, bot), h("small", {}, style)];
+      const add = button(bot, () => desk.ask("table:addBot", { bot }), words);
       add.disabled = !room;
       return add;
     }),

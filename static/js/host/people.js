@@ -2,7 +2,7 @@
 
 import { chips } from "../amounts.js";
 import { h } from "../dom.js";
-import { attempt, numberField, problemLine, segments, switchField } from "../forms.js";
+import { attempt, enableSoon, numberField, problemLine, segments, switchField } from "../forms.js";
 import { MAX_CHIPS } from "./rules-form.js";
 
 /** @import { Desk } from "./desk.js" */
@@ -40,15 +40,19 @@ export function openPerson(desk, { userId, name, seated, correctable }) {
   }
 
   const remove = h("button", { class: "danger" }, "Remove from the table");
+  const keep = h("button", { onclick: () => close() }, "Keep them");
+  const onclick = attempt(problem, () => desk.ask("table:remove", { userId }).then(close));
+  const yes = h("button", { class: "danger", disabled: true, onclick }, "Yes, remove");
   const confirm = h(
     "div",
     { class: "stack", hidden: true },
     h("p", {}, "They lose their seat and cannot return to this table. Their chips stay in the ledger."),
-    h("button", { class: "danger", onclick: attempt(problem, () => desk.ask("table:remove", { userId }).then(close)) }, "Yes, remove"),
+    h("div", { class: "pair" }, keep, yes),
   );
   remove.addEventListener("click", () => {
     [remove.hidden, confirm.hidden] = [true, false];
-    confirm.querySelector("button")?.focus();
+    keep.focus();
+    enableSoon(yes);
   });
 
   const close = () => sheet.close();

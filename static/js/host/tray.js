@@ -3,7 +3,7 @@
 import { chips } from "../amounts.js";
 import { h } from "../dom.js";
 import { counted } from "../format.js";
-import { attempt, problemLine } from "../forms.js";
+import { attempt, enableSoon, problemLine } from "../forms.js";
 import { icon } from "../icons.js";
 import { openInvite } from "./invite.js";
 import { openLedger } from "./ledger.js";
@@ -12,8 +12,6 @@ import { openPanel } from "./panel.js";
 /** @import { Child } from "../dom.js" */
 /** @import { Desk } from "./desk.js" */
 /** @import { Petition } from "../wire.js" */
-
-const SETTLE_MS = 400;
 
 /**
  * @param {Desk} desk
@@ -63,10 +61,7 @@ function approval(desk, { kind, userId, name, amount }) {
   function answer(label, approve) {
     const onclick = attempt(problem, () => desk.ask("table:approve", { userId, approve }));
     const attributes = { class: approve ? "primary square" : "square", "aria-label": `${label} ${name}`, title: label };
-    const button = h("button", { ...attributes, disabled: true, onclick }, icon(approve ? "check" : "close"));
-    // The next card appears under the same thumb, and a double tap must not answer it.
-    setTimeout(() => (button.disabled = false), SETTLE_MS);
-    return button;
+    return enableSoon(h("button", { ...attributes, disabled: true, onclick }, icon(approve ? "check" : "close")));
   }
   const others = () => (desk.you.petitions?.length ?? 1) - 1;
   const more = desk.live(h("span"), others, (count) => count > 0 && ` · ${counted(count, "other")} waiting`);
