@@ -25,7 +25,7 @@ lint: tools
 # The long checks at full size: about two hours.
 soak: tools .venv/installed-measure
 	POKER_SOAK=1 $(BIN)/pytest -q -m soak
-	$(BIN)/poker simulate --seeds 850
+	$(BIN)/poker simulate --seeds 900
 	$(BIN)/python fuzz/all.py
 	$(BIN)/python -m bench.load soak
 
