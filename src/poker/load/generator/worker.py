@@ -19,6 +19,7 @@ from poker.load.generator.plan import Plan, Stopped, raise_file_limit
 from poker.load.generator.wire import Switchboard
 
 REPORT_EVERY_S: Final = 0.2
+_WARM_UP_S: Final = 10
 _AT_ONCE: Final = 16  # tables being seated, or checked against the record
 
 
@@ -79,8 +80,11 @@ class _Worker:
     async def _seat(self, party: Party) -> None:
         await party.sit_down()
         party.crew.nursery.start_soon(self._play, party)
-        # Tables that all began a hand together would not show what a hand's end costs.
-        with trio.move_on_after(self._plan.patience_s / 10):
+        party.crew.nursery.start_soon(self._warm_up, party)
+
+    async def _warm_up(self, party: Party) -> None:
+        """Tables that all began a hand together would not show what a hand's end costs."""
+        with trio.move_on_after(_WARM_UP_S):
             await party.hurry(random.randint(1, MOST_WARM_UP_MOVES))
         self._meter.count("seated")
 
