@@ -97,3 +97,4 @@ def test_the_shipped_strategy_is_small_and_was_trained_on_this_tree():
     assert sum(path.stat().st_size for path in SHIPPED.parent.iterdir()) <= 5_000_000
     for ours, theirs in zip(holdem.tree(), shipped().tree, strict=True):
         assert np.array_equal(ours, theirs)
+    assert shipped().cpu_seconds >= 1800
