@@ -29,6 +29,7 @@ class Party:
         self.code: TableCode | None = None
         self.calm = False  # they want only to play
         self.away = False
+        self.replaced: list[str] = []  # people who were removed
         self.tightness = rng.choice([0.1, 0.6, 0.8, 0.8])
         self.user_ids = (f"{name}{number}" for number in count(1))
         size = rng.choice([2] * 12 + [3] * 5 + [4, 6, 9])
@@ -41,9 +42,20 @@ class Party:
     def new_table(self) -> CreateTable:
         return whims.new_table(self.rng, self._size)
 
+    def recall(self) -> None:
+        """A table that went back may have undone a removal, and be waiting for that person."""
+        room = self.audit.books[self.code].room if self.code else None
+        for user_id in dict.fromkeys(self.replaced):
+            missed = room and (room.host == user_id or room.seat_of(user_id))
+            if room and missed and user_id not in room.removed:
+                self.replaced.remove(user_id)
+                self.clients.append(Client(self, user_id))
+
     async def run(self) -> None:
         while True:
             await trio.sleep(self.rng.uniform(1, 8 if self.machine.pacing.runout_ms else 2))
+            if self.calm:
+                self.recall()
             for client in self.clients if not self.away else ():
                 client.tend()
             if not self.calm and self.rng.random() < 0.5:
@@ -176,6 +188,7 @@ class Client:
             self._joined = False
         elif ack.error and ack.error.code == "removed":  # so someone else takes their place
             self.hang_up()
+            party.replaced.append(self.user_id)
             self.user_id = next(party.user_ids)
         elif ack.error and ack.error.code == "internal" and isinstance(request, commands.Move):
             self.ask(request)
