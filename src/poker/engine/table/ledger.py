@@ -4,7 +4,7 @@ from typing import Final
 
 from msgspec import Struct
 
-from poker.engine.table.room import Departed, Room
+from poker.engine.table.room import Departed, Room, Seat
 from poker.engine.values import Chips, UserId
 
 RAKE_ID: Final = "rake"  # stands in a ledger where an account's id would
@@ -25,14 +25,7 @@ def ledger(room: Room) -> tuple[LedgerRow, ...]:
     past = {row.user_id: row for row in room.departed}
     stacks = {seat.user_id: seat.stack for seat in room.seats}
     for seat in room.seats:
-        before = past.get(seat.user_id, Departed(seat.user_id, seat.name, 0, 0, 0))
-        past[seat.user_id] = Departed(
-            seat.user_id,
-            seat.name,
-            before.bought + seat.bought,
-            before.adjusted + seat.adjusted,
-            before.cashed,
-        )
+        past[seat.user_id] = with_sitting(past.get(seat.user_id), seat, cashed=0)
     rows = []
     for row in past.values():
         stack = stacks.get(row.user_id, 0)
@@ -44,6 +37,18 @@ def ledger(room: Room) -> tuple[LedgerRow, ...]:
     if room.raked:
         rows.append(LedgerRow(RAKE_ID, "Rake", 0, 0, room.raked, 0, room.raked))
     return tuple(rows)
+
+
+def with_sitting(before: Departed | None, seat: Seat, cashed: Chips) -> Departed:
+    """Someone's earlier sittings and this one, summed."""
+    before = before or Departed(seat.user_id, seat.name, 0, 0, 0)
+    return Departed(
+        seat.user_id,
+        seat.name,
+        before.bought + seat.bought,
+        before.adjusted + seat.adjusted,
+        before.cashed + cashed,
+    )
 
 
 def imbalance(room: Room) -> Chips:

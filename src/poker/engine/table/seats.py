@@ -4,7 +4,8 @@ from typing import Final
 
 from poker.engine.table.draft import Draft
 from poker.engine.table.entries import Sitting
-from poker.engine.table.room import Departed, Person, Petition, Seat
+from poker.engine.table.ledger import with_sitting
+from poker.engine.table.room import Person, Petition, Seat
 from poker.engine.table.rules import chips
 from poker.engine.table.state import Table
 from poker.engine.values import Chips, Refusal, SeatIndex, UserId
@@ -118,7 +119,8 @@ def give_up_hosting(draft: Draft) -> None:
 def pass_on_hosting(draft: Draft) -> None:
     """Give the table to a co-host, or else to whoever has sat longest and is still here."""
     room, present = draft.room, draft.table.present
-    heirs = [seat for seat in room.seats if seat.user_id != room.host and not seat.bot]
+    unfit = (room.host, *room.removed)  # someone removed keeps their seat until the hand is over
+    heirs = [seat for seat in room.seats if seat.user_id not in unfit and not seat.bot]
     if not heirs:
         draft.set_room(hostless=True)
         for petition in () if room.cohosts else room.petitions:
@@ -189,14 +191,7 @@ def drop_petition(draft: Draft, user_id: UserId) -> None:
 def _vacate(draft: Draft, seat: Seat) -> None:
     room = draft.room
     past = {row.user_id: row for row in room.departed}
-    before = past.get(seat.user_id, Departed(seat.user_id, seat.name, 0, 0, 0))
-    past[seat.user_id] = Departed(
-        seat.user_id,
-        seat.name,
-        before.bought + seat.bought,
-        before.adjusted + seat.adjusted,
-        before.cashed + seat.stack,
-    )
+    past[seat.user_id] = with_sitting(past.get(seat.user_id), seat, cashed=seat.stack)
     draft.set_room(
         seats=tuple(other for other in room.seats if other.seat != seat.seat),
         departed=tuple(past.values()),
