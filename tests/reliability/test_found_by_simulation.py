@@ -4,7 +4,7 @@ import trio
 
 from poker.actors.writer import MEND_EVERY_S
 from tests.kit.club import Club
-from tests.kit.player import act
+from tests.kit.player import act, on_the_clock
 
 
 async def test_the_last_flush_of_a_clean_stop_trims_no_open_hand(autojump_clock):
@@ -51,3 +51,15 @@ async def test_a_parked_tables_records_are_counted_as_lost_while_the_disk_is_ful
         await act(players, "raise", 100)
         await club.writer.flush()
         assert (len(club.writer.parked), club.writer.lost) == (1, 1)
+
+
+async def test_a_player_who_is_being_removed_does_not_inherit_the_table(autojump_clock):
+    async with Club().open() as club:
+        _, players = await club.table(2)
+        ann, bob = players
+        if await on_the_clock(players) is bob:
+            await act(players, "call")
+        await ann.do("table:remove", userId=bob.user_id)
+        await ann.do("table:leave")
+        await trio.sleep(1)
+        assert club.child(f"table:{ann.table.code}").actor.table.room.host == ann.user_id
