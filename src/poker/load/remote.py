@@ -145,7 +145,7 @@ def _cause(trouble: Exception) -> str:
         with suppress(msgspec.DecodeError, KeyError, TypeError):
             return str(msgspec.json.decode(trouble.body or b"")["error"]["message"])
         return f"it answers with HTTP status {trouble.status_code}."
-    if isinstance(trouble, ConnectionClosed):
+    if isinstance(trouble, ConnectionClosed) and trouble.reason:
         return f"it closes the socket with code {trouble.reason.code}."
     return str(trouble.__cause__ or trouble) or "it does not answer."
 
