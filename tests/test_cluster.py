@@ -14,7 +14,7 @@ import trio
 from poker.load.generator.plan import Plan
 from poker.load.generator.run import run
 from poker.protocol.messages import SIGNED_OUT
-from tests.kit.cluster import open_cluster, wait_until
+from tests.kit.cluster import SECRETS, open_cluster, wait_until
 from tests.kit.player import Hangup, Player, guest, http, play_hand, seat_all
 from tests.kit.wallet import WALLET, Bank, eventually, gamble
 
@@ -196,6 +196,13 @@ async def test_every_node_knows_the_same_people_tables_and_limits(
         for each in ann, tab:
             with pytest.raises(Hangup, match=str(SIGNED_OUT)):
                 await each.until(lambda: False, patience=30)
+
+        game = {"seats": 2, "smallBlind": 5, "bigBlind": 10, "buyIn": 500, "turnHours": 24}
+        invite = cluster.request("POST", "/correspondence", bob.token, json=game).json()
+        assert invite["inviteUrl"].startswith(cluster.url)
+        operator = SECRETS["POKER_OPERATOR_TOKEN"]
+        actors = cluster.request("GET", "/ops/actors?kind=table", operator, follow_redirects=True)
+        assert [actor["name"] for actor in actors.json()["actors"]] == [f"table:{code}"]
 
         cluster.request("GET", "/correspondence/seat/private-word")
         assert cluster.request("GET", "/node/7/health").status_code == 404

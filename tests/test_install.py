@@ -38,12 +38,14 @@ def test_an_installed_server_serves_its_pages_and_has_its_bots(tmp_path, source)
     # -S leaves out the editable install, so only the libraries are borrowed from this environment.
     path = os.pathsep.join([str(site), sysconfig.get_path("purelib")])
     command = (sys.executable, "-S", site / "bin" / "poker")
-    with ServerProcess(tmp_path / "elsewhere", command, PYTHONPATH=path) as server:
-        with httpx.Client(base_url=server.url, trust_env=False, verify=False) as client:
-            for page in "/", "/lobby", "/table/ABCDEF":
-                assets = re.findall(r'"((?:js|css)/[^"]+)"', client.get(page).text)
-                assert assets
-                assert {client.get(f"/static/{asset}").status_code for asset in assets} == {200}
-            assert client.post("/auth/guest", json={"displayName": "Ann"}).is_success
+    with (
+        ServerProcess(tmp_path / "elsewhere", command, PYTHONPATH=path) as server,
+        httpx.Client(base_url=server.url, trust_env=False, verify=False) as client,
+    ):
+        for page in "/", "/lobby", "/table/ABCDEF":
+            assets = re.findall(r'"((?:js|css)/[^"]+)"', client.get(page).text)
+            assert assets
+            assert {client.get(f"/static/{asset}").status_code for asset in assets} == {200}
+        assert client.post("/auth/guest", json={"displayName": "Ann"}).is_success
     match = ("bots", "house", "caller", "--hands", "4", "--json")
     assert '"hands"' in run(*command, *match, cwd=tmp_path, env={"PYTHONPATH": path})

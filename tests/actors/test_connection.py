@@ -77,3 +77,11 @@ async def test_one_address_can_create_only_so_many_tables(club):
     assert len({await ann.create() for _ in range(100)}) == 100
     stakes = {"smallBlind": 5, "bigBlind": 10, "minBuyIn": 100, "maxBuyIn": 200}
     assert await ann.refusal("table:create", **stakes) == "rate_limited"
+
+
+async def test_asking_for_the_whole_state_uses_up_the_allowance_sooner(club):
+    ann = club.player("Ann")
+    await ann.join(await ann.create())
+    await trio.sleep(60)
+    answers = [(await ann.ask("state:resync"))["ok"] for _ in range(41)]
+    assert answers == [True] * 40 + [False]

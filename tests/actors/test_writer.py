@@ -1,6 +1,7 @@
 import trio
 
 from poker.engine.table.entries import HandEnded
+from poker.store.journal import FIRST_REST_S
 from poker.store.transaction import Unavailable
 from tests.kit.club import Club
 from tests.kit.player import play_hand
@@ -114,3 +115,63 @@ async def test_past_the_journals_limit_records_are_counted_as_lost_and_stacks_st
         await trio.sleep(1000)
         await club.rejoin(code, players)
         assert (players[0].stacks, players[0].table.room.paused) == (stacks, True)
+
+
+async def test_a_stalling_disk_is_left_alone_and_not_tried_every_few_seconds(autojump_clock):
+    club, stalls = Club(stopwatch=autojump_clock.current_time), []
+
+    def stalling(operation):
+        def stall(*arguments):
+            stalls.append(autojump_clock.jump(1))
+            operation(*arguments)
+
+        return stall
+
+    async with club.open():
+        _, players = await club.table(2)
+        for name in "append", "replace", "delete":
+            setattr(club.disk, name, stalling(getattr(club.disk, name)))
+        await play(players, 10)
+        assert (club.writer.journal.problem, len(stalls)) == ("the disk keeps stalling", 4)
+        del club.disk.append, club.disk.replace, club.disk.delete
+        await trio.sleep(FIRST_REST_S)
+        assert club.writer.journal.problem is None
+
+
+async def test_the_journal_returns_on_a_server_that_is_never_idle(club):
+    write = club.database.write
+
+    async def slowly(batch):
+        await trio.sleep(0.05)
+        return await write(batch)
+
+    club.database.write = slowly
+    await (ann := club.player("Ann")).sit(code := await ann.create(), 0)
+    for number in range(400):
+        club.disk.full = number == 0
+        await ann.do("player:ready", ready=bool(number % 2))
+        await trio.sleep(0.02)
+    assert club.writer.journal.problem is None
+    assert in_order(club, code)
+
+
+async def test_a_table_that_slept_before_a_restart_does_not_keep_the_journal_from_shrinking():
+    club = Club(segment_bytes=4096)
+    async with club.open():
+        await club.player("Zed").create()
+        await trio.sleep(400)
+    async with club.open():
+        await play((await club.table(2))[1], 10)
+        assert club.writer.journal.size < club.writer.journal.end / 3
+
+
+async def test_a_parked_table_neither_fills_the_journal_nor_holds_up_a_drain(club):
+    club.database.rejects = lambda record: True
+    await club.player("Ann").create()
+    await trio.sleep(400)
+    end = club.writer.journal.end
+    await trio.sleep(100)
+    assert club.writer.journal.end == end
+    club.tree.lobby.has_heir = lambda: True
+    with trio.fail_after(1):
+        await club.tree.drain()

@@ -33,6 +33,7 @@ from poker.store.limits import WRONG_TABLE_CODES, Limit, RateLimits
 
 MESSAGES_PER_SECOND: Final = 50
 MESSAGE_BURST: Final = 200  # as many again are refused, and then the socket is closed
+SYNC_SURCHARGE: Final = 4  # the whole state costs as much as this many more messages
 CHATS_PER_SECOND: Final = 0.5
 CHAT_BURST: Final = 8
 NEW_TABLES: Final = Limit("new-table", 100, 3600, "Too many new tables from this address.")
@@ -136,6 +137,10 @@ class Connection(Actor):
                 self._say(messages.Ack(request.id, True, code=code))
             case commands.Join():
                 await self._join(request)
+                self._charge_for_sync()
+            case commands.Resync():
+                await self._forward(request)
+                self._charge_for_sync()
             case commands.Leave():
                 (await self._forward(request)).end(hear_it_out=True)
             case commands.Say():
@@ -154,6 +159,10 @@ class Connection(Actor):
                 raise Refusal("no_such_bot", f"The bots are {', '.join(BUILT_IN)}.")
             case _:
                 await self._forward(request)
+
+    def _charge_for_sync(self) -> None:
+        if self._pace:
+            self._pace.balance -= SYNC_SURCHARGE
 
     async def _join(self, request: commands.Join) -> None:
         await self._require_name()

@@ -218,8 +218,8 @@ class TableActor(Actor):
         if room.asleep and self._writer.confirmed(room.code):
             if not len(self.mailbox):
                 self.mailbox.close()
-        elif not room.asleep or not self._writer.age_s:  # the latter: its last record was lost
-            self._store(asleep=True)
+        elif not room.asleep or not (self._writer.age_s or room.code in self._writer.parked):
+            self._store(asleep=True)  # for the first time, or because its last record was lost
         self._idle_at = trio.current_time() + CONFIRM_S
 
     def _wake_for(self, request: commands.TableRequest) -> None:

@@ -21,6 +21,7 @@ from poker.actors.lobby import Lobby
 from poker.actors.odds import Odds
 from poker.actors.supervisor import Supervisor
 from poker.actors.writer import CAPACITY, HistoryWriter
+from poker.engine.table.state import Table
 from poker.store.journal import Journal
 from poker.store.records import Archive
 from poker.store.recovery import recover
@@ -38,7 +39,7 @@ class Tree:
     async def drain(self) -> None:
         """Start no more hands, wait for the open ones, and pass the tables to other nodes if any.
 
-        A frozen hand is not waited for.
+        A frozen hand is not waited for, nor a table whose records the database rejects.
         """
         self.lobby.drain()
         while True:
@@ -46,10 +47,13 @@ class Tree:
             tables = [venue.table.table for venue in self.lobby.venues.values()]
             if self.lobby.has_heir():
                 self.lobby.hand_over()
-                if all(table.frozen for table in tables):
+                if all(table.frozen or self._parked(table) for table in tables):
                     return
             elif all(table.frozen or (table.draining and not table.round) for table in tables):
                 return
+
+    def _parked(self, table: Table) -> bool:
+        return not table.round and table.room.code in self.writer.parked
 
 
 @asynccontextmanager
@@ -65,6 +69,8 @@ async def open_tree(
     async with trio.open_nursery() as nursery:
         supervisor = Supervisor(nursery)
         writer = HistoryWriter(archive, journal, recovered.last_seq, writer_capacity)
+        for code in recovered.last_seq.keys() - recovered.tables.keys():
+            writer.forget(code)
         odds = Odds(house)
         lobby = Lobby(supervisor, house, archive, writer, odds.mailbox)
         writer.on_fenced = lobby.fenced

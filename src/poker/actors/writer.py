@@ -228,5 +228,7 @@ class HistoryWriter(Actor):
             del self.parked[code]
             self._written_to = self._batch_to = min(self._written_to, parked.position)
             self._spilled, self._waiting_since = True, trio.current_time()
-        if self.journal.problem and self._waiting_since is None and not self.parked:
-            self.journal.renew()
+        needed = self._spilled or self.parked or self._written_to < self.journal.end
+        if self.journal.problem and not needed and len(self.mailbox) <= BATCH:
+            self._add(self.mailbox.take(BATCH))  # in no journal, so no overflow may drop them
+            self.journal.mend()

@@ -29,6 +29,7 @@ SEGMENT_BYTES: Final = 4 * 1024 * 1024
 MAX_BYTES: Final = 1024 * 1024 * 1024
 # An append holds up every table, so three of this length within a minute are too many.
 STALL_S: Final = 0.5
+FIRST_REST_S: Final = 300.0  # before a stalling disk is tried again; it doubles each time
 UNMARK_EVERY_S: Final = 1.0
 
 _MARK: Final = "mark.json"
@@ -62,6 +63,7 @@ class Journal:
         self._stopwatch = stopwatch
         self._starts: list[int] = []
         self._stalls: deque[float] = deque(maxlen=3)
+        self._rest_s, self._rests_until = FIRST_REST_S, float("-inf")
         self._unmark_at: float | None = None  # abandoned, but the disk would not let the mark go
 
     @property
@@ -100,6 +102,14 @@ class Journal:
             return self._abandon(_reason(error))
         self._put_mark()
 
+    def mend(self) -> None:
+        """Renew an abandoned journal, unless the disk is resting: a try holds up every table."""
+        began = self._stopwatch()
+        if began >= self._rests_until:
+            self.renew()
+            if self._stopwatch() - began > 3 * STALL_S:
+                self._rest()
+
     def append(self, record: Record) -> bool:
         """Whether the record is now in the journal, up to `end`."""
         if self.problem:
@@ -125,7 +135,7 @@ class Journal:
         if self._stopwatch() - began > STALL_S:
             self._stalls.append(began)
             if len(self._stalls) == 3 and began - self._stalls[0] < 60:
-                self._abandon("the disk keeps stalling")
+                self._rest()
         return True
 
     def read(self, position: int, most: int) -> tuple[list[Record], int]:
@@ -223,6 +233,11 @@ class Journal:
             return self._abandon(_reason(error))
         self.problem = self._unmark_at = None
         self._stalls.clear()
+
+    def _rest(self) -> None:
+        self._abandon("the disk keeps stalling")
+        self._rests_until = self._stopwatch() + self._rest_s
+        self._rest_s = min(2 * self._rest_s, 16 * FIRST_REST_S)
 
     def _abandon(self, why: str) -> None:
         if why != self.problem:
