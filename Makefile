@@ -4,10 +4,11 @@ PORT ?= 8000
 
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
-# A test file keeps one browser for all its tests, so each file stays in one process.
-PYTEST := $(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
+# A test file keeps one browser for all its tests, so each file stays in one process. Many tests
+# wait on a lease or a restart, so even two cores are best used by three processes.
+PYTEST := $(BIN)/pytest -q -n 3 --dist loadfile --no-loadscope-reorder
 
-.PHONY: run test lint soak bench tools
+.PHONY: run test lint soak bench tools programs
 
 run: .venv/installed
 	@exec $(BIN)/poker serve --host $(HOST) --port $(PORT)
@@ -32,7 +33,9 @@ soak: tools .venv/installed-measure
 bench: tools bench/node_modules/.package-lock.json
 	$(BIN)/python -m bench.load
 
-tools: .venv/installed-dev
+tools: .venv/installed-dev programs
+
+programs:
 	@scripts/install-test-tools
 
 $(BIN)/pip:

@@ -55,6 +55,7 @@ def test_chips_go_from_the_wallet_to_a_table_and_back(visitors, tmp_path):
         expect(bob.page.get_by_text("Your balance is 2,000")).to_be_visible()
         expect(bob.page.get_by_text("Bring 2,000 more")).to_have_count(0)
         bob.press("Sit down")
+        bob.dialogs_close()
         bob.opt_in()
 
         expect(bob.page.locator(".seat[data-acting]")).to_have_count(1)

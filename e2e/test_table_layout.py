@@ -1,7 +1,5 @@
 """Nothing on the table page overlaps, is cut off or scrolls sideways, and axe is content."""
 
-import os
-
 import pytest
 
 from e2e.kit import serious_violations, sideways_scrollers
@@ -9,8 +7,8 @@ from e2e.table_kit import COLLISIONS, Crowd, collisions
 from e2e.table_tour import TOURS
 from scripts.screenshots import SIZES
 from tests.kit.process import ServerProcess
+from tests.kit.size import SOAK
 
-SOAK = os.environ.get("POKER_SOAK") == "1"
 AUDITED = {"turn": "dark", "showdown": "light", "chat": "dark", "9-run-twice": "dark"}
 
 

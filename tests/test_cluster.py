@@ -1,6 +1,5 @@
 """Real nginx, PostgreSQL, Redis and three nodes, with players at the tables throughout."""
 
-import os
 import signal
 import threading
 import time
@@ -16,9 +15,9 @@ from poker.load.generator.run import run
 from poker.protocol.messages import SIGNED_OUT
 from tests.kit.cluster import SECRETS, open_cluster, wait_until
 from tests.kit.player import Hangup, Player, guest, http, play_hand, seat_all
+from tests.kit.size import SOAK
 from tests.kit.wallet import WALLET, Bank, eventually, gamble
 
-SOAK = bool(os.environ.get("POKER_SOAK"))
 TABLES, THINK_S = (120, 0.5) if SOAK else (6, 0.15)
 
 FREE = "room::jsonb #> '{rules, wallet}' <> 'true'"
@@ -71,7 +70,8 @@ async def play_through(cluster, faults, **options):
                 codes.append(await members[0].create(wallet=True, seats=3, maxBuyIn=400))
             for number, member in enumerate(members):
                 await bank.fund(cluster.url, member, 2000)
-                nursery.start_soon(gamble, cluster.url, member, [codes[number % 3]], Random(number))
+                table = [codes[number % 3]]
+                nursery.start_soon(gamble, cluster.url, member, table, Random(number), 4)
             nursery.start_soon(trio.to_thread.run_sync, misbehave)
             load = partial(run, plan, on_progress=on_progress, enough=over.is_set)
             report = await trio.to_thread.run_sync(load)

@@ -1,6 +1,5 @@
 """What holds for every hand, checked on seeded random legal play."""
 
-import os
 import random
 
 import msgspec
@@ -11,8 +10,10 @@ from poker.engine.hand_state import Act, Deal, Hand, Shown
 from poker.engine.ranking import strength
 from poker.engine.values import Refusal
 from tests.engine.kit import DEALER, random_game
+from tests.kit.size import SOAK
 
-HANDS = 50_000 if os.environ.get("POKER_SOAK") else 1500
+HANDS = 50_000 if SOAK else 1500
+pytestmark = [pytest.mark.soak, pytest.mark.timeout(1800)]
 
 
 @pytest.fixture(scope="module")

@@ -185,30 +185,32 @@ def _read_books(tx):
     return audit(tx), escrow.moves(tx, "settled_ts IS NULL"), raked
 
 
-async def gamble(url, member, codes, chance):
+async def gamble(url, member, codes, chance, patience_s=30):
     """Until cancelled: buy in, sit, play, rebuy, move table and cash out, often in vain."""
     while True:
-        await _session(url, member, chance.choice(codes), partial(_play, url, member, chance))
+        work = partial(_play, url, member, chance)
+        await _session(url, member, chance.choice(codes), work, patience_s)
         await trio.sleep(0.1)
 
 
-async def _session(url, member, code, work):
+async def _session(url, member, code, work, patience_s=30):
     """Join a table, wherever it lives, and do `work` there unless the server goes away."""
     for _ in range(3):
-        async with trio.open_nursery() as nursery:
-            ack = {}
-            with suppress(Hangup, OSError, HandshakeError, httpx.TransportError, trio.TooSlowError):
-                with trio.fail_after(20):
+        ack = {}
+        try:
+            async with trio.open_nursery() as nursery:
+                with trio.move_on_after(patience_s), suppress(Hangup, httpx.TransportError):
                     await member.connect(nursery, url)
                     ack = await member.ask("table:join", code=code)
-                if ack["ok"]:
-                    with trio.fail_after(30):
+                    if ack["ok"]:
                         await member.until(lambda: member.table)
                         await work()
-            if socket := getattr(member, "socket", None):
-                with trio.move_on_after(1):
-                    await socket.aclose()
-            nursery.cancel_scope.cancel()
+                if socket := getattr(member, "socket", None):
+                    with trio.move_on_after(1):
+                        await socket.aclose()
+                nursery.cancel_scope.cancel()
+        except* (OSError, HandshakeError):  # a refused handshake is raised in the reader's task
+            pass
         if "url" not in ack:
             return
         url = ack["url"].removesuffix("/ws")

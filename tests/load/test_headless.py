@@ -1,4 +1,3 @@
-import os
 from random import Random
 
 import pytest
@@ -11,9 +10,8 @@ from poker.load import headless
 from poker.load.match import Match, MatchStopped
 from poker.load.match_engine import play_hand, seating
 from poker.load.match_workers import run_match
+from tests.kit.size import SOAK
 from tests.load.test_match import MOODY, bot_file
-
-SOAK = os.environ.get("POKER_SOAK") == "1"
 
 
 @pytest.mark.soak

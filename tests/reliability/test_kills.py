@@ -1,7 +1,6 @@
 """`kill -9` at random moments, while bots play on real sockets."""
 
 import json
-import os
 import random
 from collections import Counter, defaultdict
 from contextlib import suppress
@@ -12,8 +11,9 @@ import trio
 from poker.store.database import Database
 from tests.kit.player import Hangup, guest, seat_all
 from tests.kit.process import ServerProcess
+from tests.kit.size import SOAK
 
-KILLS = 50 if os.environ.get("POKER_SOAK") else 2
+KILLS = 50 if SOAK else 2
 TABLES, SEATS, STACK = 3, 3, 1_000_000
 
 

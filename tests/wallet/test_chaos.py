@@ -1,6 +1,5 @@
 """The example wallet against a real server, while each is killed and replies go astray."""
 
-import os
 import random
 import re
 import shutil
@@ -14,9 +13,9 @@ import trio
 
 from poker.store.database import Unavailable
 from tests.kit.process import ServerProcess
+from tests.kit.size import SOAK
 from tests.kit.wallet import WALLET, Bank, eventually, gamble
 
-SOAK = os.environ.get("POKER_SOAK") == "1"
 ROUNDS = 6 if SOAK else 1
 NAMES = ("Ann", "Bob", "Cy", "Di", "Ed")
 

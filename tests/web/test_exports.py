@@ -1,6 +1,5 @@
 import csv
 import io
-import os
 import tomllib
 
 import pytest
@@ -10,10 +9,11 @@ from poker.engine.phh import replay
 from poker.engine.table import commands, reducer
 from poker.engine.table.room import Person
 from poker.engine.table.rules import SitAndGo
+from tests.kit.size import SOAK
 from tests.store.record_kit import PEOPLE, Game
 from tests.web.history_kit import guests, open_record
 
-HANDS = 1000 if os.environ.get("POKER_SOAK") else 45
+HANDS = 1000 if SOAK else 45
 AWKWARD = ("=1+1", 'O\'Hara: "the\\ace"', "folds", "x: calls 5", "Seat 1", "Zoë (2)", "Zoë", "Zoë")
 
 pytestmark = pytest.mark.filterwarnings("ignore:::pokerkit")

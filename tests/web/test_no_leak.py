@@ -5,7 +5,6 @@ here from that record, without any of the server's own redaction.
 """
 
 import json
-import os
 import random
 import re
 from base64 import b64encode
@@ -20,8 +19,9 @@ from poker.engine.table.entries import HandEnded
 from poker.protocol import project, redact
 from tests.kit.live import live_server
 from tests.kit.player import guest, play_hand, seat_all
+from tests.kit.size import SOAK
 
-HANDS = 1000 if os.environ.get("POKER_SOAK") else 40
+HANDS = 1000 if SOAK else 40
 CARD = re.compile(r"\b[2-9TJQKA][cdhs]\b")
 MOVES = ("fold", "check", "call", "raise")
 

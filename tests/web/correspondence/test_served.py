@@ -1,7 +1,6 @@
 """Correspondence games inside the whole server."""
 
 import json
-import os
 import re
 import shlex
 import shutil
@@ -16,11 +15,12 @@ from poker.engine.values import Refusal
 from poker.store.sqlite import FILE_NAME
 from tests.kit.live import live_server
 from tests.kit.process import ServerProcess
+from tests.kit.size import SOAK
 from tests.services import missing
 from tests.web.correspondence.kit import GAME, Seat, chips_in_play, to_move
 
 # The browser's test of the same thing runs on SQLite.
-STORES = ["postgresql", *(["sqlite"] if os.environ.get("POKER_SOAK") == "1" else [])]
+STORES = ["postgresql", *(["sqlite"] if SOAK else [])]
 
 
 def curl(*arguments):
