@@ -37,6 +37,7 @@ class Sqlite(Transaction):
         try:
             self.execute("PRAGMA synchronous = FULL")
             self.execute("PRAGMA foreign_keys = ON")
+            self.execute("PRAGMA temp_store = MEMORY")  # or a batch's undo log goes to a file
             self.execute(f"PRAGMA query_only = {not write}")
             self.execute("PRAGMA journal_size_limit = 67108864")
         except Unavailable:
