@@ -51,6 +51,7 @@ class Party(ABC):
         self._decision: Decision | None = None  # offered, and not yet known to be taken
         self._spreading: list[Decision] = []  # taken, and not yet seen by everyone
         self._offered = trio.Event()
+        self._offered_in = 0  # the table's version
         self._thinking = trio.CancelScope()
         self._hurried = 0  # decisions to make with no thought
         self._caught_up = trio.Event()
@@ -80,7 +81,9 @@ class Party(ABC):
 
     def offer(self, key: Hashable, send: Callable[[], object], version: int) -> None:
         """It is someone's turn. The same `key` again means that their answer was lost."""
-        old = self._decision
+        if version < self._offered_in:  # from a socket that is behind the others
+            return
+        old, self._offered_in = self._decision, version
         if old and old.key == key:
             old.send = send
         else:
@@ -146,7 +149,7 @@ class Party(ABC):
         for decision in filter(None, [*self._spreading, self._decision]):
             if decision.late_s is not None:
                 self.crew.meter.action(decision.due, decision.late_s)
-        self._decision, self._spreading = None, []
+        self._decision, self._spreading, self._offered_in = None, [], 0
 
     def _send(self, decision: Decision) -> None:
         if decision.late_s is None:

@@ -191,7 +191,7 @@ class Player:
             case messages.Patch():
                 return self._see(audit.patch(self.seen, message, text))
             case messages.Prompt(hand_id, turn):
-                act = partial(self._act, message)
+                act = partial(self._act, message, self._wire)
                 self._party.offer((hand_id, turn), act, self.seen.version)
             case messages.Dealt(hand_id, cards):
                 self._hold(audit, hand_id, cards)
@@ -228,7 +228,9 @@ class Player:
             self.audit.buy_ins[mine.seat] += 1
             self._tell({"type": "player:rebuy", "amount": BUY_IN})
 
-    def _act(self, prompt: messages.Prompt) -> None:
+    def _act(self, prompt: messages.Prompt, prompted_on: Wire | None) -> None:
+        if self._wire is not prompted_on:
+            return  # the new socket will be prompted once it has joined
         request = {"type": "player:action", "handId": prompt.hand_id, "turn": prompt.turn}
         self._tell(request | _choose(prompt), partial(self._acted, prompt))
 
