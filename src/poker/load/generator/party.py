@@ -90,8 +90,7 @@ class Party(ABC):
             if old:
                 self.taken(old.key, version)
             hurried = self._hurried > len(self._spreading)
-            think_s = 0 if hurried else random.expovariate(1) * self.crew.plan.think_s
-            self._decision = Decision(key, send, monotonic() + min(think_s, _LONGEST_THOUGHT_S))
+            self._decision = Decision(key, send, monotonic() if hurried else self._after_thought())
             self._thinking.cancel()
         self._offered.set()
 
@@ -117,6 +116,10 @@ class Party(ABC):
                         self._caught_up.set()
 
     async def play(self) -> None:
+        """May be cancelled and called again. Whoever is to act then starts to think afresh."""
+        if self._decision and self._decision.late_s is None:
+            self._decision.due = monotonic() if self._hurried else self._after_thought()
+            self._offered.set()
         while True:
             with trio.move_on_after(self.crew.plan.patience_s) as waiting:
                 await self._offered.wait()
@@ -150,6 +153,9 @@ class Party(ABC):
             if decision.late_s is not None:
                 self.crew.meter.action(decision.due, decision.late_s)
         self._decision, self._spreading, self._offered_in = None, [], 0
+
+    def _after_thought(self) -> float:
+        return monotonic() + min(random.expovariate(1) * self.crew.plan.think_s, _LONGEST_THOUGHT_S)
 
     def _send(self, decision: Decision) -> None:
         if decision.late_s is None:

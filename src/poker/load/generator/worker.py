@@ -79,13 +79,15 @@ class _Worker:
 
     async def _seat(self, party: Party) -> None:
         await party.sit_down()
-        party.crew.nursery.start_soon(self._play, party)
         party.crew.nursery.start_soon(self._warm_up, party)
 
     async def _warm_up(self, party: Party) -> None:
         """Tables that all began a hand together would not show what a hand's end costs."""
         with trio.move_on_after(_WARM_UP_S):
-            await party.hurry(random.randint(1, MOST_WARM_UP_MOVES))
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(party.play)
+                await party.hurry(random.randint(1, MOST_WARM_UP_MOVES))
+                nursery.cancel_scope.cancel()  # it rests, so that the others are seated sooner
         self._meter.count("seated")
 
     async def _play(self, party: Party) -> None:
@@ -94,6 +96,8 @@ class _Worker:
 
     async def _measure(self) -> None:
         await self._take_window()
+        for party in self._parties:
+            party.crew.nursery.start_soon(self._play, party)
         async with trio.open_nursery() as nursery:
             if self._plan.storm:
                 nursery.start_soon(self._storm)
