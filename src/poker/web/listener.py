@@ -92,7 +92,8 @@ class Listener(Actor):
         try:
             with suppress(OSError):  # the client has gone
                 if limited and self._requests[address] > REQUESTS_PER_ADDRESS:
-                    return _turn_away(accepted, "429 Too Many Requests")
+                    _turn_away(accepted, "429 Too Many Requests")
+                    return None
                 head = await _read_head(accepted)
                 if head and _SOCKET_REQUEST.match(head):
                     return await self._doorman.admit(accepted, head, peer)
@@ -111,7 +112,8 @@ async def _read_head(accepted: socket.socket) -> bytes | None:
     with trio.move_on_after(HEAD_TIMEOUT_S):
         while not _END_OF_HEAD.search(head):
             if len(head) >= MAX_HEAD_BYTES:
-                return _turn_away(accepted, "431 Request Header Fields Too Large")
+                _turn_away(accepted, "431 Request Header Fields Too Large")
+                return None
             await trio.lowlevel.wait_readable(accepted)
             with suppress(BlockingIOError):
                 data = accepted.recv(MAX_HEAD_BYTES)
@@ -119,9 +121,12 @@ async def _read_head(accepted: socket.socket) -> bytes | None:
                     return None
                 head += data
             if not head[:1].isalpha():  # such as TLS, which would otherwise wait for the timeout
-                return _turn_away(accepted, "400 Bad Request")
+                _turn_away(accepted, "400 Bad Request")
+                return None
         return head
-    return _turn_away(accepted, "408 Request Timeout") if head else None
+    if head:
+        _turn_away(accepted, "408 Request Timeout")
+    return None
 
 
 def _turn_away(accepted: socket.socket, status: str) -> None:
