@@ -4,8 +4,10 @@ import pytest
 
 from e2e.kit import PHONE, serious_violations, sideways_scrollers
 from e2e.tour import tour
+from tests.kit.size import SOAK
 
 
+@pytest.mark.soak
 @pytest.mark.timeout(900)
 def test_axe_finds_nothing_serious_and_nothing_scrolls_sideways(server, visitors):
     page, faults = visitors.open(server.url, PHONE), []
@@ -17,7 +19,8 @@ def test_axe_finds_nothing_serious_and_nothing_scrolls_sideways(server, visitors
     for scene in tour(page, server, hands=4):
         use("dark")
         found = serious_violations(page) + sideways_scrollers(page)
-        use("light")
-        found += serious_violations(page, only="color-contrast")  # all that a theme can change
+        if SOAK or scene in ("home", "lobby", "hand", "host"):
+            use("light")
+            found += serious_violations(page, only="color-contrast")  # all that a theme can change
         faults += [f"{scene}: {fault}" for fault in found]
     assert not faults, "\n".join(faults)

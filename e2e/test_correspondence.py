@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from e2e.kit import PHONE, button, serious_violations, sideways_scrollers
+from tests.kit.size import SOAK
 
 
 def create_game(visitors, server):
@@ -36,8 +37,9 @@ def on_the_clock(pages):
     return page
 
 
+@pytest.mark.soak
 @pytest.mark.timeout(600)
-def test_a_hand_reaches_showdown_with_no_script_and_the_server_killed_after_every_move(
+def test_a_hand_reaches_showdown_with_no_script_and_the_server_killed_between_moves(
     visitors, server, tmp_path
 ):
     host, invite = create_game(visitors, server)
@@ -63,8 +65,9 @@ def test_a_hand_reaches_showdown_with_no_script_and_the_server_killed_after_ever
                 button(page, move).click()
         chat_line = page.locator("#chat-line").inner_text()
         assert re.search("It is (Ana|Ben)'s turn, until", chat_line)
-        server.kill()
-        server.start()
+        if SOAK or move == "Call 100":
+            server.kill()
+            server.start()
         page.reload()
         expect(page.locator("#chat-line")).to_have_text(chat_line)
 

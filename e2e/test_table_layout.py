@@ -21,7 +21,7 @@ def paced_server(tmp_path_factory):
 
 @pytest.mark.soak
 @pytest.mark.timeout(600)
-@pytest.mark.parametrize("tour", TOURS if SOAK else ["ordinary", "empty", "9"])
+@pytest.mark.parametrize("tour", TOURS if SOAK else ["ordinary"])
 def test_every_scene_fits_every_screen(paced_server, visitors, tour):
     page, faults = visitors.open(paced_server.url), []
     with Crowd(paced_server.url) as crowd:

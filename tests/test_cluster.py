@@ -93,10 +93,13 @@ def check_the_record(cluster):
             FROM witnessed WINDOW turn AS (PARTITION BY code ORDER BY at)
         ) AS steps WHERE epochs < 0 OR seqs <= 0"""
     assert cluster.query(backwards) == []
-    # Each stack is what its player bought, and what the recorded hands gave and took.
+    # Each player's net, over all their sittings, is what the recorded hands gave and took.
     unexplained = """
         SELECT code, sat FROM tables, jsonb_array_elements(room::jsonb -> 'seats') AS sat
-        WHERE (sat ->> 'stack')::bigint <> (sat ->> 'bought')::bigint + (
+        WHERE (sat ->> 'stack')::bigint - (sat ->> 'bought')::bigint + (
+            SELECT COALESCE(SUM(cashed - bought), 0) FROM table_sessions
+            WHERE table_code = code AND user_id = sat ->> 'user_id' AND ended_ts IS NOT NULL
+        ) <> (
             SELECT COALESCE(SUM(won - wagered), 0) FROM hand_players JOIN hands ON id = hand_id
             WHERE table_code = code AND user_id = sat ->> 'user_id' AND status = 'finished'
         )"""
