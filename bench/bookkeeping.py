@@ -1,6 +1,6 @@
 """What the operator's bookkeeping costs, with the page open. Prints one line of JSON.
 
-    python -m bench.bookkeeping [--tables 2500] [--think 4] [--seconds 150]
+    python -m bench.bookkeeping [--tables 2500] [--think 4] [--seconds 110]
 
 Two runs differ by more than the cost being looked for, so one loaded server takes turns instead.
 In one turn it is as shipped, and is asked what the open page asks, as often. In the next it has
@@ -65,7 +65,13 @@ class NoStamps(list):
     popleft = int
 
 
+def bare_init(self, capacity, shipped=Mailbox.__init__):
+    shipped(self, capacity)
+    self._sent_at, self._now = NoStamps(), float
+
+
 BARE = {
+    (Mailbox, "__init__"): bare_init,
     (Mailbox, "offer"): bare_offer,
     (Mailbox, "take"): bare_take,
     (Mailbox, "receive_nowait"): bare_receive_nowait,
@@ -186,7 +192,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--tables", type=int, default=2500, help="each is eight actors")
     parser.add_argument("--think", type=float, default=4)
-    parser.add_argument("--seconds", type=float, default=150, help="20 pairs of turns")
+    parser.add_argument("--seconds", type=float, default=110, help="15 pairs of turns")
     asked = parser.parse_args()
     if asked.seconds < 7 * TURN_S:
         parser.error(f"--seconds must be at least {math.ceil(7 * TURN_S)}")
