@@ -17,10 +17,13 @@ def test_axe_finds_nothing_serious_and_nothing_scrolls_sideways(server, visitors
         page.wait_for_selector(f"html[data-theme={theme}]", state="attached")
 
     for scene in tour(page, server, hands=4):
+        if not SOAK and scene not in ("home", "lobby", "create-options", "history", "hand"):
+            continue
         use("dark")
         found = serious_violations(page) + sideways_scrollers(page)
-        if SOAK or scene in ("home", "lobby", "hand", "host"):
-            use("light")
-            found += serious_violations(page, only="color-contrast")  # all that a theme can change
+        use("light")
+        found += serious_violations(page, only="color-contrast")  # all that a theme can change
         faults += [f"{scene}: {fault}" for fault in found]
+        if not SOAK and scene == "hand":
+            break
     assert not faults, "\n".join(faults)

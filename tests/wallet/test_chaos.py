@@ -61,7 +61,7 @@ async def _read_request(stream):
 
 @pytest.mark.soak
 @pytest.mark.timeout(1500 if SOAK else 300)
-@pytest.mark.parametrize("dialect", ["sqlite", "postgresql"])
+@pytest.mark.parametrize("dialect", ["sqlite", "postgresql"] if SOAK else ["postgresql"])
 async def test_every_unit_is_somewhere_whatever_is_killed(dialect, request, tmp_path, nursery):
     seed = random.randrange(2**32) if SOAK else 1
     print(f"seed {seed}")
