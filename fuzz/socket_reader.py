@@ -7,7 +7,7 @@ import random
 import socket
 import sys
 import tempfile
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from pathlib import Path
 
 import atheris
@@ -35,6 +35,7 @@ with atheris.instrument_imports(include=["poker", "wsproto"]):
     from poker.protocol.messages import encode
     from poker.protocol.text import clean_chat
     from poker.simulation.games import requests_for
+    from poker.web.reader import Reader
     from poker.web.websocket import WebSocket
 
 CAPS = ["-max_total_time=60", "-timeout=5", "-rss_limit_mb=512", "-max_len=6000"]
@@ -66,10 +67,12 @@ async def ours(stream: bytes, cut: int) -> tuple[list[bytes], int | None]:
         near.setblocking(False)
         far.sendall(stream[cut:])
         far.shutdown(socket.SHUT_WR)
-        async with trio.open_nursery() as nursery:
-            link, read = WebSocket(near, stream[:cut], Supervisor(nursery)), []
+        async with aclosing(Reader()) as reader, trio.open_nursery() as nursery:
+            nursery.start_soon(reader.run)
+            link, read = WebSocket(near, stream[:cut], reader, Supervisor(nursery)), []
             while (message := await link.receive()) is not None:
                 read.append(message)
+            nursery.cancel_scope.cancel()
     return read, link.close_code
 
 

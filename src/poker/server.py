@@ -4,7 +4,7 @@ import hashlib
 import logging
 import socket
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
 
 import trio
@@ -42,6 +42,7 @@ from poker.web.correspondence.games import Correspondence
 from poker.web.handshake import Handshakes
 from poker.web.http import Http
 from poker.web.listener import Listener
+from poker.web.reader import Reader
 from poker.web.services import Services, open_services
 from poker.web.session_watch import SessionWatch
 from poker.web.wallet import cashier as cashier_routes
@@ -67,7 +68,8 @@ async def open_server(
     settings: Settings, listening: socket.socket, games: Games = GAMES
 ) -> AsyncIterator[Server]:
     """Serve on `listening` for the length of the block."""
-    async with open_services(settings) as services:
+    reader = Reader(settings.crowd_pause_ms / 1000)
+    async with aclosing(reader), open_services(settings) as services:
         database, redis, nodes = services.database, services.redis, services.nodes
         questions = QuestionBank(database)
         if "trivia" in games:
@@ -96,7 +98,7 @@ async def open_server(
             ]
             http = Http(create_app(services, routes))
             dependencies = Dependencies.of(tree, services.limits, settings.rate_limits, cashier)
-            handshakes = Handshakes(services, dependencies)
+            handshakes = Handshakes(services, dependencies, reader)
             listener = Listener(listening, settings, tree.supervisor, handshakes, http)
             services.sessions.subscribe(listener.mailbox)
             monitor = Monitor(ops)
@@ -112,6 +114,7 @@ async def open_server(
                 Deadlines(correspondence, nodes),
                 questions,
                 cashier,
+                reader,
                 listener,
             ):
                 if actor:

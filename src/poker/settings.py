@@ -93,6 +93,7 @@ class Settings:
     allowed_origins: tuple[str, ...]
     ceremony_ms: int
     gap_ms: int
+    crowd_pause_ms: int
     max_tables: int
     pacing: bool
     rate_limits: bool
@@ -205,6 +206,7 @@ def _parse(source: Source, data_dir: Path) -> Settings:
         allowed_origins=_origins(source, public_url, node_url),
         ceremony_ms=source.integer("POKER_CEREMONY_MS", 4000),
         gap_ms=source.integer("POKER_GAP_MS", 1000),
+        crowd_pause_ms=source.between("POKER_CROWD_PAUSE_MS", 20, 0, 100),
         max_tables=source.integer("POKER_MAX_TABLES", 10_000),
         pacing=source.switch("POKER_PACING", True),
         rate_limits=source.switch("POKER_RATE_LIMITS", True),

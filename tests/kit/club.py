@@ -28,9 +28,11 @@ class Link:
         self.incoming, self._unread = trio.open_memory_channel(10_000)
         self.open, self.backlog_bytes = True, 0
 
-    async def receive(self):
+    async def receive(self, at_once):
         try:
-            return (await self._unread.receive()).encode()
+            while at_once(text := (await self._unread.receive()).encode()):
+                pass
+            return text
         except trio.EndOfChannel:
             return None
 

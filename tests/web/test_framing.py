@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from wsproto.frame_protocol import FrameProtocol, Opcode, ParseFailed
 
 from poker.protocol.requests import MAX_MESSAGE_BYTES
-from poker.web.framing import read_text, write_texts
+from poker.web.framing import read_text, text_frame
 
 seeded = settings(max_examples=200, derandomize=True, deadline=None, database=None)
 EDGES = (0, 1, 125, 126, 127, MAX_MESSAGE_BYTES, MAX_MESSAGE_BYTES + 1, 65535, 65536)
@@ -31,7 +31,7 @@ def from_a_client(text):
 @seeded
 @given(st.lists(texts, max_size=4))
 def test_wsproto_reads_what_is_written(batch):
-    written = write_texts(tuple(text.encode() for text in batch))
+    written = b"".join([text_frame(text.encode()) for text in batch])
     assert frames(written, client=True) == [(Opcode.TEXT, text, True) for text in batch]
 
 

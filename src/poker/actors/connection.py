@@ -44,6 +44,7 @@ CHAT_BURST: Final = 8
 NEW_TABLES: Final = Limit("new-table", 100, 3600, "Too many new tables from this address.")
 DEBITS: Final = Limit("debit", 120, 600, "Too many buy-ins. Wait a while.")
 
+_FREQUENT: Final = (commands.TurnRequest, commands.AddEntropy)
 _numbers: Final = count(1)
 
 
@@ -54,8 +55,11 @@ class Link(Outbox, Protocol):
     def backlog_bytes(self) -> int:
         """Sent, and not yet taken by the client."""
 
-    async def receive(self) -> bytes | None:
-        """The next message, or None once the link is closed. Always a checkpoint."""
+    async def receive(self, at_once: Callable[[bytes], bool] | None = None) -> bytes | None:
+        """The next message, or None once the link is closed. Always a checkpoint.
+
+        While this waits, a link may show a message to `at_once`, and is done with it on True.
+        """
 
 
 @dataclass(frozen=True)
@@ -135,7 +139,7 @@ class Connection(Actor):
         return ConnectionStatus(self._who, code, self._link.backlog_bytes)
 
     async def run(self) -> None:
-        while (text := await self._link.receive()) is not None:
+        while (text := await self._link.receive(self._forward_at_once)) is not None:
             too_fast = self._pace is not None and not self._pace.spend(on_credit=True)
             if self._pace and self._pace.balance < -MESSAGE_BURST:
                 return self._link.close(messages.FLOODING, "too many messages")
@@ -162,10 +166,21 @@ class Connection(Actor):
         if self._client:
             self._client.end()
 
+    def _forward_at_once(self, text: bytes) -> bool:
+        """Pass on a move or entropy, if nothing stands in its way. Otherwise `run` has it."""
+        client = self._client
+        if client is None or client.ended:
+            return False
+        try:
+            request = self._dependencies.decoder.decode(text, client.ref.game)
+        except requests.BadMessage:
+            return False
+        if not isinstance(request, _FREQUENT) or (self._pace and not self._pace.spend()):
+            return False
+        return client.offer(request)
+
     async def _handle(self, request: requests.ClientMessage) -> None:
         match request:
-            case commands.TurnRequest():
-                await self._forward(request)
             case requests.Ping():
                 self._say(
                     messages.Ack(request.id, True, now_ts=self._dependencies.runtime.clock.now_ts())

@@ -161,17 +161,23 @@ class TableActor(Actor):
         if self._table.frozen:
             self._order(commands.Freeze(False))
         while not self.mailbox.closed:
-            # The deadline is looked at first, so that a full mailbox cannot starve it.
-            with trio.move_on_at(self._deadline()) as waiting:
-                message = await self.mailbox.receive()
-            if self._stepped_ms != self._runtime.clock.stepped_ms:
+            # One alarm serves many messages, so a full mailbox cannot starve it. It is only ever
+            # brought forward: most moves put the deadline back, and ringing early does no harm.
+            with trio.move_on_at(rings_at := self._deadline()) as alarm:
+                while not self.mailbox.closed:
+                    message = await self.mailbox.receive()
+                    if self._stepped_ms != self._runtime.clock.stepped_ms:
+                        self._follow_the_clock()
+                    self._handle(message)
+                    self.mailbox.done()
+                    self._skip_empty_waits()
+                    if (deadline := self._deadline()) < rings_at:
+                        alarm.deadline = rings_at = deadline
+            if alarm.cancelled_caught:
                 self._follow_the_clock()
-            if waiting.cancelled_caught:
-                self._time_is_up()
-            else:
-                self._handle(message)
-                self.mailbox.done()
-            self._skip_empty_waits()
+                if self._deadline() <= trio.current_time():
+                    self._time_is_up()
+                    self._skip_empty_waits()
 
     async def run_quarantined(self) -> None:
         """Hold the round as it is. People may look, and the operator may refund."""

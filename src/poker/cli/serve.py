@@ -16,6 +16,7 @@ import typer
 
 from poker import __version__
 from poker.actors.runtime.actor import Actor
+from poker.actors.runtime.clock import PlainClock
 from poker.cli.logs import Lines, open_log
 from poker.cli.output import fail, out
 from poker.cli.running import leave_note
@@ -65,7 +66,7 @@ def serve(games: Games, host: str, port: int, data: Path) -> None:
             for warning in read_source(os.environ).warnings:
                 log.warning(warning)
             require_right_store(settings.data_dir, settings.database_url)
-            trio.run(_serve, games, settings, listening, lines)
+            trio.run(_serve, games, settings, listening, lines, clock=PlainClock())
     except (SettingsError, FolderInUse, NewerDatabase, NewerJournal, Unavailable) as error:
         fail(str(error))
     except OSError as error:

@@ -66,7 +66,13 @@ class Link:
 
     backlog_bytes = 0
 
-    async def receive(self) -> bytes | None:
+    async def receive(self, at_once: Callable[[bytes], bool] | None = None) -> bytes | None:
+        while True:
+            text = await self._next()
+            if text is None or self._unsent or not (at_once and at_once(text)):
+                return text
+
+    async def _next(self) -> bytes | None:
         if self._unsent or not self.open:
             await trio.lowlevel.checkpoint()
         while self.open and not self._unsent:

@@ -15,23 +15,20 @@ _MEDIUM_HEAD: Final = struct.Struct(">BBH").pack
 _LONG_HEAD: Final = struct.Struct(">BBQ").pack
 
 
-@lru_cache(maxsize=4)  # most of a table is sent the same batch, one after another
-def write_texts(batch: tuple[bytes, ...]) -> bytes:
-    parts: list[bytes] = []
-    for text in batch:
-        length = len(text)
-        if length < 126:
-            parts += _SHORT_HEADS[length], text
-        elif length < 65536:
-            parts += _MEDIUM_HEAD(_WHOLE_TEXT, 126, length), text
-        else:
-            parts += _LONG_HEAD(_WHOLE_TEXT, 127, length), text
-    return b"".join(parts)
+@lru_cache(maxsize=32)  # most of a table is sent the same messages, one after another
+def text_frame(text: bytes) -> bytes:
+    length = len(text)
+    if length < 126:
+        return _SHORT_HEADS[length] + text
+    if length < 65536:
+        return _MEDIUM_HEAD(_WHOLE_TEXT, 126, length) + text
+    return _LONG_HEAD(_WHOLE_TEXT, 127, length) + text
 
 
 def read_text(data: bytes) -> tuple[bytes, bytes] | None:
     """The message that `data` starts with, and the rest; if it is one whole, valid text frame."""
-    if len(data) < 6 or data[0] != _WHOLE_TEXT:
+    size = len(data)
+    if size < 6 or data[0] != _WHOLE_TEXT:
         return None
     start, length = 6, data[1] - _MASKED
     if length == 126:
@@ -41,7 +38,7 @@ def read_text(data: bytes) -> tuple[bytes, bytes] | None:
     elif not 0 <= length < 126:
         return None
     end = start + length
-    if end > len(data):
+    if end > size:
         return None
     mask = (data[start - 4 : start] * (length // 4 + 1))[:length]
     text = (int.from_bytes(data[start:end]) ^ int.from_bytes(mask)).to_bytes(length)

@@ -21,6 +21,7 @@ from poker.protocol.messages import RESTARTING, SIGNED_OUT, TOO_SLOW
 from poker.store.limits import Limit
 from poker.web.origins import client_address, origin_allowed
 from poker.web.probe import is_probe
+from poker.web.reader import Reader
 from poker.web.services import Services
 from poker.web.sessions import Identity, Revoked
 from poker.web.websocket import WebSocket
@@ -51,7 +52,8 @@ class Admitted(NamedTuple):
 
 
 class Handshakes:
-    def __init__(self, services: Services, dependencies: Dependencies) -> None:
+    def __init__(self, services: Services, dependencies: Dependencies, reader: Reader) -> None:
+        self._reader = reader
         self._services = services
         self._dependencies = dependencies
         self._by_account: dict[UserId, dict[WebSocket, Admitted]] = {}
@@ -76,7 +78,7 @@ class Handshakes:
         offered = sorted(request.subprotocols, key=lambda name: name != "poker")
         _tune(accepted)
         accepted.send(handshake.send(AcceptConnection(offered[0] if offered else None)))
-        link = WebSocket(accepted, early, self._dependencies.supervisor, listener)
+        link = WebSocket(accepted, early, self._reader, self._dependencies.supervisor, listener)
         if identity is None:  # `poker doctor`, which only pings
             with trio.move_on_after(PROBE_S):
                 await link.receive()

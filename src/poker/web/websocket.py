@@ -1,7 +1,7 @@
 """One accepted WebSocket, run on the bare socket, so that writes go straight out."""
 
 import socket
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import ClassVar, Final
 
@@ -13,7 +13,8 @@ from poker.actors.runtime.supervisor import Supervisor
 from poker.actors.runtime.token_bucket import TokenBucket
 from poker.protocol.messages import FLOODING, TOO_SLOW
 from poker.protocol.requests import MAX_MESSAGE_BYTES
-from poker.web.framing import PING, PONG_HEAD, read_text, write_texts
+from poker.web.framing import PING, PONG_HEAD, read_text, text_frame
+from poker.web.reader import Reader
 
 MAX_BACKLOG_BYTES: Final = 256 * 1024
 STALL_S: Final = 10.0  # with a backlog, and no byte of it taken
@@ -28,12 +29,14 @@ class WebSocket:
     backlogs: ClassVar[int] = 0  # sockets that have one; while none has, nobody need look for them
 
     __slots__ = (
+        "_at_once",
         "_backlog",
         "_frames",
         "_parent",
         "_parts",
         "_pinged",
         "_quiet",
+        "_reader",
         "_ready",
         "_socket",
         "_spare",
@@ -45,11 +48,13 @@ class WebSocket:
         self,
         accepted: socket.socket,
         early: bytes,
+        reader: Reader,
         supervisor: Supervisor,
         parent: Actor | None = None,
     ) -> None:
         self.close_code: int | None = None
-        self._socket = accepted
+        self._socket, self._reader = accepted, reader
+        self._at_once: Callable[[bytes], bool] | None = None
         self._supervisor, self._parent = supervisor, parent  # of the task that drains a backlog
         self._frames: FrameProtocol | None = None  # until a frame needs it, and then for good
         self._backlog: bytearray | None = None
@@ -65,25 +70,16 @@ class WebSocket:
     def backlog_bytes(self) -> int:
         return len(self._backlog or b"")
 
-    async def receive(self) -> bytes | None:
+    async def receive(self, at_once: Callable[[bytes], bool] | None = None) -> bytes | None:
         if self._ready or self.close_code:
             await trio.lowlevel.checkpoint()
         while not self._ready and not self.close_code:
-            try:
-                await trio.lowlevel.wait_readable(self._socket)
-                data = self._socket.recv(8192)
-            except BlockingIOError:
-                continue
-            except (OSError, trio.ClosedResourceError):
-                data = b""
-            if data:
-                self._read(data)
-            else:
-                self._end(CloseReason.ABNORMAL_CLOSURE)
+            self._at_once = at_once
+            await self._reader.wait(self._socket, self._take_input)
         return self._ready.pop(0) if self._ready else None
 
     def send(self, batch: Sequence[bytes]) -> None:
-        self._write(write_texts(tuple(batch)))
+        self._write(b"".join(map(text_frame, batch)))
 
     def ping_if_quiet(self) -> None:
         """Ping, if nothing has been written since this was last called."""
@@ -105,6 +101,24 @@ class WebSocket:
                 await trio.lowlevel.wait_readable(self._socket)
                 if not self._socket.recv(65536):
                     break
+
+    def _take_input(self) -> None:
+        """Runs in the reader's task, and only while `receive` waits."""
+        try:
+            data = self._socket.recv(8192)
+        except BlockingIOError:
+            return None
+        except OSError:
+            data = b""
+        if not data:
+            return self._end(CloseReason.ABNORMAL_CLOSURE)
+        self._read(data)
+        ready = self._ready
+        # Several at once wait for the task, which gives others a turn between them.
+        if len(ready) == 1 and self._at_once and self._at_once(ready[0]):
+            self._ready = []
+        elif ready:
+            self._reader.wake(self._socket)
 
     def _read(self, data: bytes) -> None:
         while self._frames is None:
@@ -196,5 +210,6 @@ class WebSocket:
 
     def _end(self, code: int) -> None:
         if not self.close_code:
-            self.close_code, self._backlog = code, None
+            self.close_code, self._backlog, self._at_once = code, None, None
+            self._reader.wake(self._socket)
             trio.lowlevel.notify_closing(self._socket)

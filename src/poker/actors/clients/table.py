@@ -48,6 +48,10 @@ class TableClient:
         asked = Asked(self._viewer, self._who, request, trio.current_time(), debit)
         await self.ref.table.send(asked)
 
+    def offer(self, request: TableRequest) -> bool:
+        """As `ask`, but False where that would wait or raise."""
+        return self.ref.table.offer(Asked(self._viewer, self._who, request, trio.current_time()))
+
     async def leave(self, request: Leave, patience_s: float) -> bool:
         """False if the table refuses. One that is slow to answer is taken to agree."""
         answer, taken = trio.open_memory_channel[bool](1)

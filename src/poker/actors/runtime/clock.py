@@ -10,6 +10,18 @@ from poker.engine.values import Millis
 STALL_S: Final = 2.0  # anything later than this was held up by the whole process standing still
 
 
+class PlainClock(trio.abc.Clock):
+    """For `trio.run`. Trio's own adds an offset in Python, and every move reads it often."""
+
+    current_time = staticmethod(time.perf_counter)
+
+    def start_clock(self) -> None:
+        pass
+
+    def deadline_to_sleep_time(self, deadline: float) -> float:
+        return deadline - time.perf_counter()
+
+
 class Clock:
     """Only the `clock` actor calls `step` and `tick`."""
 
@@ -19,10 +31,11 @@ class Clock:
 
     def __init__(self, now_ts: Millis | None = None) -> None:
         now_s = time.time() if now_ts is None else now_ts / 1000
-        self._offset_s = now_s - trio.current_time()
+        self.trio_now = trio.lowlevel.current_clock().current_time  # cheaper than Trio's own
+        self._offset_s = now_s - self.trio_now()
 
     def now_ts(self) -> Millis:
-        return int((trio.current_time() + self._offset_s) * 1000) + self.stepped_ms
+        return int((self.trio_now() + self._offset_s) * 1000) + self.stepped_ms
 
     def trio_time(self, ts: Millis) -> float:
         """A Trio deadline by which `now_ts()` has reached `ts`."""

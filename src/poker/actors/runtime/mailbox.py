@@ -67,7 +67,8 @@ class Mailbox(Generic[Message]):
     def __init__(self, capacity: int) -> None:
         self._capacity = capacity
         self._queue: deque[tuple[float, Message]] = deque()  # each with when it was sent
-        self._receiver, self._senders = trio.lowlevel.ParkingLot(), trio.lowlevel.ParkingLot()
+        self._receiver: trio.lowlevel.Task | None = None  # while it waits
+        self._senders: trio.lowlevel.ParkingLot | None = None  # until one has to wait
         self._promised = 0  # places kept for senders that have been woken
         self._now = trio.lowlevel.current_clock().current_time  # a third of the cost of trio's own
         self._busy_since: float | None = None
@@ -85,8 +86,9 @@ class Mailbox(Generic[Message]):
             self._queue.append((self._now(), message))
             if (depth := len(self._queue)) > self._peak:
                 self._peak = depth
-            if depth == 1:
-                self._receiver.unpark()
+            if task := self._receiver:
+                self._receiver = None
+                trio.lowlevel.reschedule(task)
 
     def offer(self, message: Message) -> bool:
         """Send without waiting. False if the mailbox is full or closed."""
@@ -112,6 +114,8 @@ class Mailbox(Generic[Message]):
         if self.offer(message):
             return
         if not self.closed:
+            if self._senders is None:
+                self._senders = trio.lowlevel.ParkingLot()
             await self._senders.park()
             self._promised -= 1
         if self.closed:
@@ -120,11 +124,14 @@ class Mailbox(Generic[Message]):
 
     async def receive(self) -> Message:
         """Wait for a message, which says that the last one is done with. Always a checkpoint."""
-        self.done()
+        if self._busy_since is not None or self.in_hand is not None:
+            self.done()
         if self._queue:
             await trio.lowlevel.checkpoint()
         while not self._queue:
-            await self._receiver.park()
+            assert self._receiver is None, "a mailbox has one receiver"
+            self._receiver = trio.lowlevel.current_task()
+            await trio.lowlevel.wait_task_rescheduled(self._stop_waiting)
         if self.closed:  # an actor that was stopped after it was woken must take no more
             await trio.lowlevel.checkpoint_if_cancelled()
         self._busy_since = self._now()
@@ -156,7 +163,8 @@ class Mailbox(Generic[Message]):
     def close(self) -> None:
         """Take no more. What is here can still be taken."""
         self.closed = True
-        self._senders.unpark_all()
+        if self._senders:
+            self._senders.unpark_all()
 
     def statistics(self) -> MailboxStatistics:
         now = self._now()
@@ -164,12 +172,16 @@ class Mailbox(Generic[Message]):
             depth=len(self._queue),
             peak=self._peak,
             capacity=self._capacity,
-            blocked_senders=len(self._senders),
+            blocked_senders=len(self._senders or ()),
             oldest_s=now - self._queue[0][0] if self._queue else 0.0,
             received=self.received,
             handling_s=self.handling_s,
             busy_s=None if self._busy_since is None else now - self._busy_since,
         )
+
+    def _stop_waiting(self, _: object) -> trio.lowlevel.Abort:
+        self._receiver = None
+        return trio.lowlevel.Abort.SUCCEEDED
 
     def _pop(self) -> Message:
         _, message = self._queue.popleft()

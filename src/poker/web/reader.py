@@ -1,0 +1,88 @@
+"""The actor that waits on every WebSocket at once, so that a move need not wake its socket's task.
+
+Under a crowd it also looks less often. Waking the process costs about as much as playing a move,
+so one look that finds ten moves is far cheaper than ten looks. See docs/performance.md.
+"""
+
+import selectors
+import socket
+from collections.abc import Callable
+from typing import Final
+
+import outcome
+import trio
+
+from poker.actors.runtime.actor import Actor
+
+# A crowd is this many sockets that have spoken within a second, at the pace of people. Programs
+# that answer at once would only be slowed by the pause, and a quiet server has nothing to save.
+CROWD: Final = 200
+MOST_READS_EACH: Final = 3  # in that second, on average
+
+
+class Reader(Actor):
+    """`wait` and `wake` run in the caller's task."""
+
+    kind = "reader"
+
+    def __init__(self, pause_s: float = 0) -> None:
+        """`pause_s` is the time from one look to the next, under a crowd."""
+        self.name, self.mailbox = "reader", None
+        self._pause_s = pause_s
+        self._selector = selectors.DefaultSelector()
+        self._waiting: dict[socket.socket, trio.lowlevel.Task] = {}
+        self._spoken: list[tuple[selectors.SelectorKey, int]] = []
+        self._counted_at = trio.current_time()
+        self._crowded = False
+
+    async def aclose(self) -> None:
+        self._selector.close()
+
+    async def wait(self, watched: socket.socket, read: Callable[[], None]) -> None:
+        """Have `read` called whenever there is input, until `wake`. What it raises comes here."""
+
+        def abort(_: object) -> trio.lowlevel.Abort:
+            self._forget(watched)
+            return trio.lowlevel.Abort.SUCCEEDED
+
+        self._selector.register(watched, selectors.EVENT_READ, read)
+        self._waiting[watched] = trio.lowlevel.current_task()
+        await trio.lowlevel.wait_task_rescheduled(abort)
+
+    def wake(self, watched: socket.socket) -> None:
+        """End any `wait`. The socket is left unread until the next, which holds its client back."""
+        if watched in self._waiting:
+            trio.lowlevel.reschedule(self._forget(watched))
+
+    async def run(self) -> None:
+        looked_at = 0.0
+        while True:
+            if self._crowded:
+                await trio.sleep_until(looked_at + self._pause_s)
+            else:
+                await trio.lowlevel.wait_readable(self._selector.fileno())
+            looked_at, ready = trio.current_time(), self._selector.select(0)
+            for key, _ in ready:
+                try:
+                    key.data()
+                except Exception as error:
+                    self._fail(key.fileobj, error)
+            if self._pause_s:
+                self._spoken += ready
+                if looked_at >= self._counted_at + 1:
+                    self._count_the_crowd(looked_at)
+
+    def _forget(self, watched: socket.socket) -> trio.lowlevel.Task:
+        self._selector.unregister(watched)
+        return self._waiting.pop(watched)
+
+    def _fail(self, watched: object, error: Exception) -> None:
+        """A fault in reading one socket is a crash of that socket's actor, and of no other."""
+        if not (isinstance(watched, socket.socket) and watched in self._waiting):
+            raise error
+        trio.lowlevel.reschedule(self._forget(watched), outcome.Error(error))
+
+    def _count_the_crowd(self, now: float) -> None:
+        speakers, seconds = len({key.fd for key, _ in self._spoken}), now - self._counted_at
+        self._crowded = CROWD * seconds <= speakers >= len(self._spoken) / MOST_READS_EACH
+        self._spoken, self._counted_at = [], now
