@@ -18,13 +18,13 @@ from poker.protocol import events
 from poker.protocol.broadcast import Broadcast
 from poker.protocol.games.poker import projection
 from poker.protocol.standard.projection import StandardProjection
-from poker.simulation.faults import Faults
 from poker.simulation.poker_requests import PokerRequests
 from poker.simulation.scheduler import raise_in, run_seeded
 from poker.simulation.world import simulate
 from poker.store.recovery import Recovered
 from poker.store.transaction import Unavailable
 from tests.kit.games import ALL_GAMES
+from tests.kit.simulation import only_these_faults
 
 # Any change to the server sends a seed down another path, so tests look along the seeds for what
 # they need, and rely on no one of them.
@@ -148,17 +148,6 @@ def the_writer_gives_up_in_an_outage(monkeypatch):
             return
 
     monkeypatch.setattr(HistoryWriter, "_write", careless)
-
-
-def only_these_faults(monkeypatch, *names):
-    """A restart hides some bugs, and among all the faults they take many seeds to meet."""
-    run = Faults.run
-
-    async def narrowed(faults):
-        faults.menu = {name: faults.menu[name] for name in names}
-        await run(faults)
-
-    monkeypatch.setattr(Faults, "run", narrowed)
 
 
 def only_time_goes_wrong(monkeypatch):

@@ -121,12 +121,14 @@ class Cashier(Actor):
         found = await self._database.read(
             lambda tx: stakes.neglected(tx, LOST_AFTER_MS, idle_before_ts)
         )
-        orders: dict[TableCode, list[Order]] = {c: [Reclaim(idle_before_ts)] for c in found.idle}
+        orders: dict[TableCode, list[Order]] = {
+            code: [Reclaim(idle_before_ts)] for code in sorted(found.idle)
+        }
         for code, lapse in found.lost:
             orders.setdefault(code, []).append(lapse)
         my_turn = await self._nodes.my_turn("cashier")
-        for code in orders.keys() - self._calling:
-            if my_turn or self._tree.table(code):
+        for code in orders:
+            if code not in self._calling and (my_turn or self._tree.table(code)):
                 self._calling.add(code)
                 self._tree.supervisor.spawn(self._tell, code, orders[code], parent=self)
         if my_turn:

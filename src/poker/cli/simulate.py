@@ -12,6 +12,7 @@ from poker.cli.output import JsonFlag, err, fail, out, print_json
 from poker.engine.table.rules import DEFAULT_GAME
 from poker.engine.tournament.plan import MAX_ENTRANTS
 from poker.simulation.tournament.world import simulate_tournament
+from poker.simulation.wallet.world import simulate_wallet
 from poker.simulation.world import Report, simulate
 
 
@@ -33,6 +34,12 @@ def command(
         bool, typer.Option("--trace", help="Print every message and fault to standard error.")
     ] = False,
     json: JsonFlag = False,
+    wallet: Annotated[
+        bool, typer.Option("--wallet", help="Play for an outside wallet's chips, on the real SQL.")
+    ] = False,
+    min_hands: Annotated[
+        int, typer.Option(min=0, help="Fail if all the seeds together finish fewer hands.")
+    ] = 0,
 ) -> None:
     """Play on a mock clock through crashes, kills and outages, and check every promise.
 
@@ -43,6 +50,10 @@ def command(
     spec = chosen_game(game)
     if tournament and spec.driver.name != DEFAULT_GAME:
         fail("Only poker has tournaments. Leave out --game or --tournament.", 2)
+    if wallet and tournament:
+        fail("A tournament is not played for wallet chips. Leave out --wallet or --tournament.", 2)
+    if wallet and not spec.driver.rules_type.has_chips:
+        fail(f"{game} is played for points, not wallet chips. Leave out --game or --wallet.", 2)
     echo = _echo if trace else None
     size = f"--tournament {tournament}" if tournament else f"--hands {hands}"
     numbers = range(seed, seed + seeds)
@@ -52,7 +63,7 @@ def command(
         if tournament:
             reports.append(simulate_tournament(number, tournament, echo))
         else:
-            reports.append(simulate(number, hands, echo, spec))
+            reports.append((simulate_wallet if wallet else simulate)(number, hands, echo, spec))
         if json:
             print_json(reports[-1])
     if not json:
@@ -61,9 +72,12 @@ def command(
         fail(
             f"{len(failed)} of {seeds} seeds failed. "
             f"To watch the first: poker simulate --seed {failed[0]} {size} --trace"
-            + ("" if game == DEFAULT_GAME else f" --game {game}"),
+            + ("" if game == DEFAULT_GAME else f" --game {game}")
+            + (" --wallet" if wallet else ""),
             1,
         )
+    if (played := sum(report.hands for report in reports)) < min_hands:
+        fail(f"Only {played:,} hands were played, and --min-hands is {min_hands:,}.", 1)
 
 
 def _echo(line: str) -> None:

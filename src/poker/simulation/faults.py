@@ -268,10 +268,8 @@ class Faults:
 
     async def _desert(self) -> None:
         party = self._rng.choice(self._parties)
-        party.away = True
+        party.go_away()
         try:
-            for client in party.clients:
-                client.hang_up()
             await trio.sleep(self._rng.uniform(10, 150))
         finally:
             party.away = False

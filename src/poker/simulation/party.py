@@ -44,6 +44,11 @@ class Party:
     def new_table(self) -> CreateTable:
         return CreateTable(0, self.requests.rules(self._size))
 
+    def go_away(self) -> None:
+        self.away = True
+        for client in self.clients:
+            client.hang_up()
+
     def recall(self) -> None:
         """A table that went back may have undone a removal, and be waiting for that person."""
         room = self.checker.books[self.code].room if self.code else None

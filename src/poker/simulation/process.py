@@ -8,6 +8,7 @@ from typing import Any, Final
 import trio
 from trio.testing import MockClock
 
+from poker.actors.cashier import Cashier
 from poker.actors.connection import Connection, Dependencies
 from poker.actors.root import Tree, open_tree
 from poker.actors.runtime import Runtime
@@ -113,6 +114,9 @@ class Machine:
         self._links = [*(other for other in self._links if other.open), link]
         self.tree.supervisor.start(Connection(self._dependencies, link, who, who.id))
 
+    def new_cashier(self, tree: Tree) -> Cashier | None:
+        return None
+
     def wall_s(self) -> float:
         return _EPOCH_TS / 1000 + self.uptime_s() + self.wall_is_wrong_s
 
@@ -164,7 +168,9 @@ class Machine:
             runtime, self._games, self.database, journal, self._writer_capacity
         ) as tree:
             limits = RateLimits(None, enabled=self._limited)
-            self._dependencies = Dependencies.of(tree, limits, self._limited)
+            if cashier := self.new_cashier(tree):
+                tree.supervisor.start(cashier)
+            self._dependencies = Dependencies.of(tree, limits, self._limited, cashier)
             lobby = tree.lobby.mailbox
             tree.supervisor.start(
                 WallClock(self.clock, lobby, self.wall_s, self.uptime_s, SETTLE_S)

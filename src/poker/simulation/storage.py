@@ -137,7 +137,7 @@ class Database(MemoryArchive):
         self.down = False
         self.loses_replies = False  # a commit may or may not have happened
         self.rejects: TableCode | None = None
-        self._latency_s = rng.choice([0.002, 0.05, 0.5, 2.5, 2.5])
+        self.latency_s = rng.choice([0.002, 0.05, 0.5, 2.5, 2.5])
         self._rng = rng
         self._checker = checker
         self._nursery = nursery
@@ -153,7 +153,7 @@ class Database(MemoryArchive):
 
     async def create(self, room: Room, now_ts: Millis) -> bool:
         self._checker.books.setdefault(room.code, Book(room))
-        return await self._call(super().create, room, now_ts)
+        return await self.call(super().create, room, now_ts)
 
     async def claim(self, code: TableCode, *, pass_on: bool = False) -> Saved | None:
         if (found := self.tables.get(code)) and found.room.directed:
@@ -162,7 +162,7 @@ class Database(MemoryArchive):
         return await self.claim_directed(code)
 
     async def claim_directed(self, code: TableCode) -> Saved | None:
-        if saved := await self._call(super().claim_directed, code):
+        if saved := await self.call(super().claim_directed, code):
             self._checker.books[code].claims[saved.epoch] = saved
         return saved
 
@@ -170,19 +170,19 @@ class Database(MemoryArchive):
         if self.rejects and not self.down and any(each.code == self.rejects for each in batch):
             await trio.sleep(0.002)
             raise Rejected("a simulated constraint")
-        return await self._call(super().write, batch.copy())
+        return await self.call(super().write, batch.copy())
 
     async def progress(self, codes: list[TableCode]) -> dict[TableCode, tuple[int, int]]:
-        return await self._call(super().progress, codes)
+        return await self.call(super().progress, codes)
 
-    async def _call(self, method: Callable[..., Awaitable[T]], *arguments: object) -> T:
+    async def call(self, method: Callable[..., Awaitable[T]], *arguments: object) -> T:
         await trio.lowlevel.checkpoint_if_cancelled()
         done, call = trio.Event(), trio.CancelScope()
         results: list[T] = []
 
         async def serve() -> None:
             with call:
-                await trio.sleep(self._latency_s * self._rng.random())
+                await trio.sleep(self.latency_s * self._rng.random())
                 if not self.down and not (self.loses_replies and self._rng.random() < 0.2):
                     results.append(await method(*arguments))
             del self._in_flight[call]

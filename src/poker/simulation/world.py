@@ -78,19 +78,29 @@ async def _run(game: GameSpec, rng: Random, log: Log, checker: RecordChecker, ha
         nursery.start_soon(machine.run)
         for party in parties:
             nursery.start_soon(party.run)
-
-        async with trio.open_nursery() as storm:
-            storm.start_soon(faults.run)
-            storm.cancel_scope.relative_deadline = hands * _MOST_S_A_HAND
-            while _hands_played(log, checker) < hands:
-                await trio.sleep(2)
-                machine.check_crashes()
-            storm.cancel_scope.cancel()
-
-        log.note("fault", b"all healed")
-        await _demand_progress(log, checker, machine, faults, parties)
+        await play_and_heal(log, checker, machine, faults, parties, hands)
         await settle_up(log, checker, machine, parties)
         nursery.cancel_scope.cancel()
+
+
+async def play_and_heal(
+    log: Log,
+    checker: RecordChecker,
+    machine: Machine,
+    faults: Faults,
+    parties: list[Party],
+    hands: int,
+) -> None:
+    async with trio.open_nursery() as storm:
+        storm.start_soon(faults.run)
+        storm.cancel_scope.relative_deadline = hands * _MOST_S_A_HAND
+        while _hands_played(log, checker) < hands:
+            await trio.sleep(2)
+            machine.check_crashes()
+        storm.cancel_scope.cancel()
+
+    log.note("fault", b"all healed")
+    await _demand_progress(log, checker, machine, faults, parties)
 
 
 def _hands_played(log: Log, checker: RecordChecker) -> int:
@@ -125,9 +135,7 @@ async def settle_up(
 ) -> None:
     """Everyone goes home. Each table must then be stored whole and retire, leaving nothing."""
     for party in parties:
-        party.away = True
-        for client in party.clients:
-            client.hang_up()
+        party.go_away()
     with trio.move_on_after(10 * HEAL_S):
         while not (tree := machine.tree) or _has_work(tree):  # noqa: ASYNC110
             await trio.sleep(5)
