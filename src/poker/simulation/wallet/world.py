@@ -22,6 +22,7 @@ from poker.simulation.world import HEAL_S, Report, play_and_heal, run_seed, sett
 
 AUDIT_EVERY_S: Final = 30
 _DAY_S: Final = 86_400
+_MOST_DAYS: Final = 10
 
 
 def simulate_wallet(
@@ -71,9 +72,16 @@ async def _bring_every_chip_home(
     """Nobody stands up or cashes out: it is all left to the cashier's sweep."""
     for party in parties:
         party.go_away()
-    for _ in range(HEAL_S // 60):
+    for _ in range(_MOST_DAYS):
+        with trio.move_on_after(HEAL_S):  # a sleep in mid-hand would start its clock again
+            while _is_dealing(machine):  # noqa: ASYNC110
+                await trio.sleep(5)
         machine.sleep(_DAY_S)  # chips lie idle, even those last used while the clock was ahead
         await trio.sleep(60)
         if not checker.not_yet_home():
             return
     log.fail("cash-out", f"the chips of {checker.not_yet_home()[0]} never return to the wallet")
+
+
+def _is_dealing(machine: WalletMachine) -> bool:
+    return bool(machine.tree and any(table.round_id for table in machine.tree.tables().values()))
