@@ -1,1 +1,1 @@
-"""The server under load, beside a Socket.IO relay and a bare epoll loop."""
+"""The server under load, beside its peer in Node, its first release, a relay and a bare loop."""

@@ -1,6 +1,6 @@
 """The server under load, against its targets. docs/performance.md explains the figures.
 
-    python -m bench.load [compare|scale|storm|nodes|knee|soak ...]
+    python -m bench.load [compare|saturated|games|capacity|scale|storm|nodes|knee|soak ...]
 
 Runs take turns, so that other load on the machine falls on all alike, and each figure is the
 median of its rounds. The exit status is 1 if a target is missed.
@@ -9,39 +9,17 @@ median of its rounds. The exit status is 1 if a target is missed.
 import argparse
 import sys
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from statistics import median
 
 from bench.load import servers
-from bench.load.baselines import relay_command
+from bench.load.capacity import WRITER_KEEPS_UP_MS, capacity
+from bench.load.compare import OTHERS, compare, games, saturated
+from bench.load.figures import at_most, cpu, faultless, show
 from bench.load.soak import soak
 from poker.load import page
-from poker.load.plan import SPARE_FILES, Plan, raise_file_limit
+from poker.load.plan import SPARE_FILES, Plan, Stopped, raise_file_limit
 from poker.load.search import search
-
-WRITER_KEEPS_UP_MS = 2000  # the age at which the server itself calls its writer behind
-
-
-def compare(plan, options):
-    relay_command()
-    kinds = {
-        "ours": partial(servers.ours, paced=options.paced),
-        "relay": servers.relay,
-        "echo": servers.echo,
-    }
-    runs = {name: [] for name in kinds}
-    for _ in range(options.rounds):
-        for name, measure in kinds.items():
-            runs[name].append(show(name, measure(plan)))
-    for label, most, figure in (
-        ("CPU per action, µs", 1, cpu),
-        ("Memory per socket, kB", 0.6, lambda report: report.server.memory_kb_per_socket),
-        ("p99 latency, ms", 2, lambda report: report.p99_ms),
-    ):
-        ours, relay, echo = (median(map(figure, runs[name])) for name in kinds)
-        yield at_most(f"{label}: ours {ours:g}, relay {relay:g}, echo {echo:g}", ours / relay, most)
-    yield faultless([report for reports in runs.values() for report in reports])
 
 
 def scale(plan, options):
@@ -101,60 +79,44 @@ def knee(plan, options):
     yield f"{found.most_tables:,} tables hold {options.p99:g} ms; {found.limit}", not report.errors
 
 
-def cpu(report):
-    return report.server.cpu_us_per_action
-
-
-def at_most(label, ratio, most):
-    return f"{label}: {ratio:.2f}x, for a target of {most:g}x", ratio <= most
-
-
-def faultless(reports):
-    errors = sum(report.errors for report in reports)
-    return f"{errors} errors in {len(reports)} runs", not errors
-
-
-def show(name, report):
-    server = report.server
-    print(
-        f"  {name:<10} {report.tables:>5} tables {report.actions_per_second:>6.0f} actions/s"
-        f" {cpu(report):>5.0f} µs each {server.memory_kb_per_socket:>5.1f} kB a socket"
-        f" ({server.memory_mb:.0f} MB)  p50 {report.p50_ms:.2f} p99 {report.p99_ms:.2f}"
-        f" max {report.max_ms:.0f} ms  generator {report.generator_cpu_percent:.0f}%"
-        + (f"  {report.actions / report.hands:.1f} actions a hand" if report.hands else ""),
-        *[f"\n    {text}" for text in report.error_examples + report.warnings],
-        flush=True,
-    )
-    return report
-
-
 def main():
-    parts = {part.__name__: part for part in (compare, scale, storm, nodes, knee, soak)}
+    known = compare, saturated, games, capacity, scale, storm, nodes, knee, soak
+    parts = {part.__name__: part for part in known}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("parts", nargs="*", default=["compare"], metavar="PART")
-    parser.add_argument("--tables", type=int, default=1000)
+    parser.add_argument(
+        "--tables", type=int, default=1000, help="capacity tries three times as many"
+    )
     parser.add_argument("--seconds", type=float, default=30)
     parser.add_argument("--think", type=float, default=2)
     parser.add_argument("--entropy", action="store_true", help="every seat adds to every shuffle")
     parser.add_argument("--paced", action="store_true", help="compare with the beats and pauses on")
-    parser.add_argument("--rounds", type=int, default=3, help="of compare and nodes")
+    parser.add_argument("--rounds", type=int, default=3, help="of compare, saturated and nodes")
+    parser.add_argument(
+        "--against", action="append", choices=OTHERS, help="only this server; may be repeated"
+    )
     parser.add_argument("--minutes", type=float, default=20, help="of the soak")
-    parser.add_argument("--p99", type=float, default=50, help="milliseconds, for the knee")
+    parser.add_argument("--p99", type=float, default=50, help="milliseconds, for knee and capacity")
     parser.add_argument("--plot", type=Path, help="write the knee here, as SVG")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(parts):
         parser.error(f"{unknown.pop()} is not one of {', '.join(parts)}")
+    if not min(options.tables, options.seconds, options.rounds) > 0:
+        parser.error("--tables, --seconds and --rounds must be above 0")
     raise_file_limit()
     plan = Plan(
         (), options.tables, seconds=options.seconds, think_s=options.think, entropy=options.entropy
     )
     missed = False
     for name in options.parts:
-        for line, met in parts[name](plan, options):
-            print("met   " if met else "MISSED", line, flush=True)
-            missed |= not met
+        try:
+            for line, met in parts[name](plan, options):
+                print("met   " if met else "MISSED", line, flush=True)
+                missed |= not met
+        except Stopped as stopped:
+            sys.exit(str(stopped))
     sys.exit(missed)
 
 

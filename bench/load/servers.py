@@ -1,22 +1,50 @@
 """One measured run against each kind of server. Every run has a fresh one."""
 
 import secrets
+import sys
 from contextlib import ExitStack
 from dataclasses import replace
+from tempfile import TemporaryDirectory
 from time import monotonic
 
 import psutil
 
-from bench.load.baselines import EchoParty, RelayParty, baseline, echo_command, relay_command
+from bench.load import release
+from bench.load.baselines import (
+    EchoParty,
+    PeerParty,
+    RelayParty,
+    baseline,
+    echo_command,
+    peer_command,
+    relay_command,
+)
 from poker.load.run import run
 from poker.load.throwaway import throwaway_server
 from tests.services import PostgresServer, RedisServer, free_port
 
 
-def ours(plan, paced=False):
-    with throwaway_server({"POKER_PACING": "on" if paced else "off"}) as server:
+def ours(plan, paced=False, source=None):
+    """`source` is the `src` of another release, to run that."""
+    settings = {"POKER_PACING": "on" if paced else "off"}
+    with throwaway_server(settings | ({"PYTHONPATH": str(source)} if source else {})) as server:
         plan = replace(plan, urls=(server.url,))
         return run(plan, operator_token=server.operator_token, pids=[server.pid])
+
+
+def released(plan, paced=False):
+    report = ours(plan, paced, release.source())
+    if report.server_version != release.VERSION:
+        sys.exit(f"Version {report.server_version} ran in place of {release.VERSION}.")
+    return report
+
+
+def peer(plan):
+    with (
+        TemporaryDirectory(prefix="poker-peer-") as folder,
+        baseline([*peer_command(), f"{folder}/history.db"]) as (url, pid),
+    ):
+        return run(replace(plan, urls=(url,)), pids=[pid], party=PeerParty)
 
 
 def relay(plan):

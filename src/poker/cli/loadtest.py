@@ -122,6 +122,9 @@ def command(
         ),
     ] = False,
     json: JsonFlag = False,
+    real_game: Annotated[
+        bool, typer.Option("--real-game", help="With pacing, entropy and ranked hands.")
+    ] = False,
 ) -> None:
     """Load a server with tables of players, check all that it sends, and time it.
 
@@ -138,6 +141,8 @@ def command(
         fail("--seconds, --think, --slow-share and --p99 take numbers.")
     if html and not os.access(html.parent, os.W_OK):
         fail(f"{html} cannot be written: there is no such folder, or it is read-only.")
+    if real_game and (url or entrants or scenario is Scenario.TOURNAMENT):
+        fail("--real-game puts its guests on the leaderboards, so it takes no --url or tournament.")
     spec = chosen_game(game)
     rules = None if spec.driver.name == DEFAULT_GAME else chosen_rules(spec, settings, seats)
     if rules is None and (settings or not 2 <= seats <= 9):
@@ -179,6 +184,8 @@ def command(
             rules=rules,
             entrants=entrants or 0,
         )
+        if real_game:
+            plan = plan.as_real_game()
         report = _search(plan, p99 or 50, json) if searching else _run(plan, json)
     except (Stopped, Refusal) as stopped:
         fail(str(stopped))
@@ -206,7 +213,7 @@ def _run(plan: Plan, quiet: bool) -> Report:
                 f"The open-file limit is {limit:,}, too few for a server with {plan.sockets:,} "
                 "sockets. Raise `ulimit -Hn`, or use fewer --tables."
             )
-        with throwaway_server() as server:
+        with throwaway_server({"POKER_PACING": "on" if plan.ranked else "off"}) as server:
             return play(
                 replace(plan, urls=(server.url,)),
                 operator_token=server.operator_token,

@@ -20,20 +20,23 @@ class Account:
     """Its methods raise OSError for a failure that may pass, and `Stopped` for any other."""
 
     def __init__(
-        self, http: httpx.AsyncHTTPTransport, origin: str, name: str, join_code: str | None = None
+        self,
+        http: httpx.AsyncHTTPTransport,
+        origin: str,
+        name: str,
+        join_code: str | None = None,
+        ranked: bool = False,
     ) -> None:
         self.origin = origin
         self._http = http
-        self._name = name
-        self._join_code = join_code
+        self._guest = {"displayName": name, "unranked": not ranked, "joinCode": join_code}
         self._token = self._cookie = ""
         self._good_until = 0.0
 
     async def token(self) -> str:
         """Signs in or refreshes, if that is needed. An open socket outlives its token."""
         if not self._token:
-            guest = {"displayName": self._name, "unranked": True, "joinCode": self._join_code}
-            await self._grant("/auth/guest", {}, guest)
+            await self._grant("/auth/guest", {}, self._guest)
         elif trio.current_time() > self._good_until:
             await self._grant("/auth/refresh", {"Cookie": self._cookie}, None)
         return self._token

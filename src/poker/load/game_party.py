@@ -123,7 +123,7 @@ class GameParty(TableParty[GamePlayer]):
 
     def _rules(self) -> Mapping[str, object]:
         chosen: dict[str, object] = msgspec.to_builtins(_rules_of(self))
-        return chosen | {"actionSeconds": 600, "ranked": False}
+        return chosen | {"actionSeconds": 600}
 
     def _start_checking(self) -> None:
         self._checker = RoundChecker(self._code, self.context.meter)

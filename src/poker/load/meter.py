@@ -8,6 +8,7 @@ from typing import Final, Literal
 
 Count = Literal[
     "seated",
+    "warmed_up",
     "hands",
     "reconnects",
     "moves",

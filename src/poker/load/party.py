@@ -69,6 +69,13 @@ class Party(ABC):
     @abstractmethod
     def drop_sockets(self) -> None: ...
 
+    async def take_seats(self) -> None:
+        """The first half of `sit_down`, for a party that can be seated without being dealt in."""
+        await self.sit_down()
+
+    def start(self) -> None:  # noqa: B027
+        """The second half."""
+
     def may_stand_still(self) -> bool:
         return False
 

@@ -3,7 +3,7 @@
 import resource
 import ssl
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Final
 
@@ -41,11 +41,17 @@ class Plan:
     jobs: int | None = None
     rules: Rules | None = None  # of a game other than poker
     entrants: int = 0  # in a tournament, whose levels then last `seconds`
+    ranked: bool = False  # the hands count on the leaderboards, and the guests cannot be pruned
+    lead_in_s: float = 0.5  # of play before the window opens
 
     @property
     def sockets(self) -> int:
         players = self.entrants or self.tables * self.seats
         return players + self.spectators + int(self.tables * self.slow_share)
+
+    def as_real_game(self) -> "Plan":
+        """For a server with pacing on. The lead-in lets a usual share of tables be in a pause."""
+        return replace(self, entropy=True, ranked=True, lead_in_s=min(self.seconds / 3, 10))
 
     def has_slow_reader(self, table: int) -> bool:
         return int((table + 1) * self.slow_share) > int(table * self.slow_share)

@@ -1,10 +1,11 @@
 """A client at a poker table."""
 
 import random
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from poker.engine.values import Card, HandId, SeatIndex
+from poker.engine.values import Card, Chips, HandId, SeatIndex
 from poker.load.account import Account
 from poker.load.client import Client
 from poker.load.party import Party
@@ -91,13 +92,14 @@ class Player(Client):
         if self._wire is not prompted_on:
             return  # the new socket will be prompted once it has joined
         request = {"type": "player:action", "handId": prompt.hand_id, "turn": prompt.turn}
-        self._tell(request | _choose(prompt), partial(self._acted, (prompt.hand_id, prompt.turn)))
+        move = choose_move(prompt.to_call, prompt.pot_raises)
+        self._tell(request | move, partial(self._acted, (prompt.hand_id, prompt.turn)))
 
 
-def _choose(prompt: Prompt) -> dict[str, Any]:
+def choose_move(to_call: Chips, raises: Sequence[Chips]) -> dict[str, Any]:
     chance = random.random()
-    if prompt.pot_raises and chance < (RAISE if prompt.to_call else BET):
-        return {"action": "raise", "to": random.choice(prompt.pot_raises)}
-    if not prompt.to_call:
+    if raises and chance < (RAISE if to_call else BET):
+        return {"action": "raise", "to": random.choice(raises)}
+    if not to_call:
         return {"action": "check"}
     return {"action": "fold" if chance > 1 - FOLD else "call"}

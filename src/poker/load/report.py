@@ -39,6 +39,7 @@ class ServerFigures(Struct, rename="camel"):
     loop_lag_ms: float | None
     writer_backlog: int | None
     writer_age_ms: float | None
+    cpu_us_per_player: float | None = None  # to sign in, connect and be seated
 
 
 class Trial(Struct, rename="camel"):
@@ -80,6 +81,7 @@ class Report(Struct, rename="camel", kw_only=True):
     p50_ms: float | None
     p99_ms: float | None
     max_ms: float | None
+    mean_ms: float | None = None
     actions_per_second: float
     hands_per_second: float
     # From here on the counts are of the whole run, ramp included.
@@ -171,6 +173,7 @@ def summarise(
         p50_ms=percentile_ms(ordered, 0.5),
         p99_ms=percentile_ms(ordered, 0.99),
         max_ms=percentile_ms(ordered, 1),
+        mean_ms=round(1000 * sum(ordered) / len(ordered), 3) if ordered else None,
         actions_per_second=round(len(ordered) / plan.seconds, 1),
         hands_per_second=round(counts["hands"] / plan.seconds, 1),
         reconnects=counts["reconnects"],
@@ -214,6 +217,8 @@ def lines(report: Report) -> list[tuple[str, str]]:
         each = f", {server.cpu_us_per_action:,.0f} µs an action" if report.actions else ""
         growth = f"{server.memory_kb_per_socket:,.1f} kB a socket"
         rows.append(("Server CPU", f"{server.cpu_percent:.0f}% of a core{each}"))
+        if server.cpu_us_per_player is not None:
+            rows.append(("Seating", f"{server.cpu_us_per_player:,.0f} µs of its CPU a player"))
         rows.append(("Server memory", f"{server.memory_mb:,.0f} MB, grown by {growth}"))
         if server.loop_lag_ms is not None:
             rows.append(("Loop lag", f"at most {server.loop_lag_ms:,.1f} ms"))

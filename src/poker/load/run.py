@@ -12,16 +12,15 @@ from typing import Final, Literal
 
 from poker.load import report
 from poker.load.game_party import GameParty
-from poker.load.meter import Reading
+from poker.load.meter import Count, Reading
 from poker.load.party import Party
 from poker.load.plan import SPARE_FILES, Plan, Stopped, raise_file_limit
 from poker.load.poker_party import PokerParty
 from poker.load.preflight import check_servers
 from poker.load.report import Report, Second
 from poker.load.watch import Watch
-from poker.load.worker import REPORT_EVERY_S, Window, work
+from poker.load.worker import REPORT_EVERY_S, WarmUp, Window, work
 
-_SETTLE_S: Final = 0.5  # between the end of the ramp and the window
 _TABLES_A_JOB: Final = 50  # fewer are not worth a process
 
 
@@ -57,10 +56,11 @@ def run(
     idle = watch.read()
     with ExitStack() as running:
         workers = _Workers(plan, party, running)
-        while (seated := workers.total.counts["seated"]) < plan.tables:
-            on_progress(Progress("seating", seated, plan.tables, workers.total.errors))
-            workers.listen(monotonic() + REPORT_EVERY_S)
-        opens_at = monotonic() + _SETTLE_S
+        workers.ramp_until("seated", on_progress)
+        seated = watch.read()
+        workers.order(WarmUp())
+        workers.ramp_until("warmed_up", on_progress)
+        opens_at = monotonic() + plan.lead_in_s
         workers.order(Window(opens_at, opens_at + plan.seconds))
         workers.listen(opens_at)
         workers.cpu_s = dict.fromkeys(workers.cpu_s, 0.0)
@@ -84,6 +84,8 @@ def run(
             on_progress(Progress("checking", done, plan.tables, workers.total.errors))
             workers.listen(monotonic() + REPORT_EVERY_S)
     found = report.summarise(plan, workers.total, busiest_cpu_s, idle, readings, timeline)
+    if found.server and idle.cpu_s is not None and seated.cpu_s is not None:
+        found.server.cpu_us_per_player = round(1e6 * (seated.cpu_s - idle.cpu_s) / plan.sockets, 1)
     found.warnings += filter(None, [watch.problem])
     found.server_version = server_version
     return found
@@ -92,6 +94,7 @@ def run(
 class _Workers:
     def __init__(self, plan: Plan, party: type[Party], running: ExitStack) -> None:
         self.total = Reading()
+        self._tables = plan.tables
         self.pipes: list[Connection] = []
         context, jobs = multiprocessing.get_context("spawn"), _jobs(plan)
         for job in range(jobs):
@@ -105,10 +108,17 @@ class _Workers:
             self.pipes.append(ours)
         self.cpu_s = dict.fromkeys(self.pipes, 0.0)
 
-    def order(self, window: Window) -> None:
+    def ramp_until(self, stage: Count, on_progress: Callable[[Progress], object]) -> None:
+        counts = self.total.counts
+        while counts[stage] < self._tables:
+            done = (counts["seated"] + counts["warmed_up"]) // 2
+            on_progress(Progress("seating", done, self._tables, self.total.errors))
+            self.listen(monotonic() + REPORT_EVERY_S)
+
+    def order(self, order: WarmUp | Window) -> None:
         for pipe in self.pipes:
             with suppress(ConnectionError):  # it has ended, and will say why
-                pipe.send(window)
+                pipe.send(order)
 
     def listen(self, until: float) -> None:
         while self.pipes:

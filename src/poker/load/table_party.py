@@ -2,8 +2,8 @@
 
 from abc import abstractmethod
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
-from typing import Any, ClassVar, Generic, TypeVar
+from contextlib import contextmanager, suppress
+from typing import Any, ClassVar, Final, Generic, TypeVar
 
 import trio
 
@@ -14,6 +14,8 @@ from poker.load.party import Party, WorkerContext
 from poker.load.plan import Stopped
 
 AnyClient = TypeVar("AnyClient", bound=Client)
+
+_BOARDS_CHECKED_EVERY: Final = 20  # tables
 
 
 class TableParty(Party, Generic[AnyClient]):
@@ -53,12 +55,15 @@ class TableParty(Party, Generic[AnyClient]):
         """Compare the record's summaries with what was seen."""
 
     async def sit_down(self) -> None:
+        await self.take_seats()
+        self.start()
+
+    async def take_seats(self) -> None:
         context, host = self.context, self._host
+        settings = {**self._rules(), "seats": context.plan.seats, "ranked": context.plan.ranked}
         self._playing = False
         with self._patience(host):
-            created = await host.ask_until_accepted(
-                {"type": "table:create", "seats": context.plan.seats} | dict(self._rules())
-            )
+            created = await host.ask_until_accepted({"type": "table:create"} | settings)
         self._code = created.code or ""
         self._start_checking()
         self._tasks, self._tasks_ended = await context.nursery.start(self._hold_tasks), trio.Event()
@@ -68,8 +73,10 @@ class TableParty(Party, Generic[AnyClient]):
                 await player.present.wait()
             if player is host:  # so that everyone is dealt into the first hand
                 await host.ask({"type": "table:pause", "paused": True})
+
+    def start(self) -> None:
         self._playing = True
-        host.unpause()
+        self._host.unpause()
 
     def versions(self) -> list[int]:
         return [player.version for player in self._viewers]
@@ -107,6 +114,25 @@ class TableParty(Party, Generic[AnyClient]):
             self.context.meter.fault(
                 "lost_hands", f"Table {self._code}: hand {hand_id} is not in the record."
             )
+        if self.context.plan.ranked and not self.number % _BOARDS_CHECKED_EVERY:
+            await self._check_board()
+
+    async def _check_board(self) -> None:
+        """The host was dealt into every hand, so the leaderboard must count them all."""
+        seen, ranked = self._seen_to_end()[0], 0
+        query = f"metric={self.rounds_word}"
+        if rules := self.context.plan.rules:
+            query += f"&game={rules.game}"
+        with trio.move_on_after(self.context.plan.patience_s):
+            while ranked < seen:
+                with suppress(OSError):
+                    board = await self._host.account.get(f"/leaderboard?{query}")
+                    ranked = (board["you"] or {}).get("value") or 0
+                await trio.sleep(0.25 if ranked < seen else 0)
+        if ranked < seen:
+            self.context.meter.error(
+                f"Table {self._code}: the leaderboard has {ranked} of {seen} {self.rounds_word}."
+            )
 
     async def leave(self) -> None:
         self._stop_checking()  # chips are about to leave the table
@@ -136,8 +162,8 @@ class TableParty(Party, Generic[AnyClient]):
             )
 
     def _player(self, place: int, seat: int | None, slow: bool = False) -> AnyClient:
-        name = GUEST_NAME.format(f"{self.number}-{place}")
-        account = Account(self.context.http, self.origin, name, self.context.plan.join_code)
+        plan, name = self.context.plan, GUEST_NAME.format(f"{self.number}-{place}")
+        account = Account(self.context.http, self.origin, name, plan.join_code, plan.ranked)
         return self._client(account, seat, slow)
 
     def _resume(self) -> None:

@@ -19,8 +19,14 @@ from poker.load.plan import Plan, Stopped, raise_file_limit
 from poker.load.wire import SocketPool
 
 REPORT_EVERY_S: Final = 0.2
-_WARM_UP_S: Final = 10
-_AT_ONCE: Final = 16  # tables being seated, or checked against the record
+_WARM_UP_S: Final = 30  # enough for two hands with their pauses
+_HEAD_START_S: Final = 0.2  # of a table that is warming up, over the next in line
+_AT_ONCE: Final = 16  # tables being seated, warmed up or checked against the record
+
+
+@dataclass(frozen=True)
+class WarmUp:
+    """The order to deal. Until then the server has done nothing but seat people."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +71,8 @@ class _Worker:
             nursery.start_soon(self._keep_reporting)
             self._parties = [kind(context, number) for number in tables]
             await self._each(self._seat, _AT_ONCE)
+            await self._next_order()
+            await self._each(self._start, _AT_ONCE)
             gc.freeze()
             await self._measure()
             await self._each(self._last_action)
@@ -75,17 +83,25 @@ class _Worker:
         self._report()
 
     async def _seat(self, party: Party) -> None:
-        await party.sit_down()
-        party.context.nursery.start_soon(self._warm_up, party)
+        await party.take_seats()
+        self._meter.count("seated")
 
-    async def _warm_up(self, party: Party) -> None:
+    async def _start(self, party: Party) -> None:
+        """A paced table spends most of its warm-up in pauses, so the next does not wait it out."""
+        party.start()
+        party.context.nursery.start_soon(self._warm_up, party, warm := trio.Event())
+        with trio.move_on_after(_HEAD_START_S):
+            await warm.wait()
+
+    async def _warm_up(self, party: Party, warm: trio.Event) -> None:
         """Tables that all began a hand together would not show what a hand's end costs."""
         with trio.move_on_after(_WARM_UP_S):
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(party.play)
                 await party.hurry(random.randint(1, MOST_WARM_UP_MOVES))
-                nursery.cancel_scope.cancel()  # it rests, so that the others are seated sooner
-        self._meter.count("seated")
+                nursery.cancel_scope.cancel()  # it rests, so that the others are ready sooner
+        self._meter.count("warmed_up")
+        warm.set()
 
     async def _play(self, party: Party) -> None:
         with trio.CancelScope() as self._games[party]:
@@ -102,9 +118,13 @@ class _Worker:
                 with trio.move_on_after(left_s):
                     await self._take_window()
 
-    async def _take_window(self) -> None:
+    async def _next_order(self) -> object:
         await trio.lowlevel.wait_readable(self._pipe.fileno())
-        window: Window = self._pipe.recv()
+        return self._pipe.recv()
+
+    async def _take_window(self) -> None:
+        window = await self._next_order()
+        assert isinstance(window, Window)
         self._meter.opens_at, self._meter.closes_at = window.opens_at, window.closes_at
 
     async def _storm(self) -> None:
