@@ -72,6 +72,8 @@ class WeakSignal:
     async def _relay(self, browser):
         with suppress(OSError, trio.BrokenResourceError):
             if head := await browser.receive_some():
+                # One request to a connection, or the browser would quietly repeat a lost one.
+                head = head.replace(b"Connection: keep-alive", b"Connection: close", 1)
                 async with await trio.open_tcp_stream("127.0.0.1", self._port) as server:
                     await server.send_all(head)
                     await self._exchange(browser, server, head.split()[1].decode())

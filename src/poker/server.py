@@ -125,7 +125,6 @@ async def open_server(
                 yield server
             finally:
                 handshakes.hang_up()
-                http.hang_up()
 
 
 async def _drain_when_asked(server: Server, lease: Lease | None) -> None:

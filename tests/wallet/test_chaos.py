@@ -44,7 +44,7 @@ class BadLine:
 
     async def _send(self, request):
         async with await trio.open_tcp_stream("127.0.0.1", self.port) as server:
-            await server.send_all(request)
+            await server.send_all(request.replace(b"keep-alive", b"close", 1))
             return b"".join([chunk async for chunk in server])
 
 

@@ -4,9 +4,6 @@ from ipaddress import ip_network
 
 import pytest
 import segno
-import trio
-from hypercorn.config import Config
-from hypercorn.trio import serve
 from quart import Blueprint
 
 from poker.web import pages
@@ -58,7 +55,6 @@ async def test_pages_come_with_a_base_and_safe_headers(browser, path, page):
     policy = reply.headers["Content-Security-Policy"]
     assert "script-src 'self';" in policy and "unsafe" not in policy
     assert policy.endswith("connect-src 'self' ws://poker.test wss://poker.test")
-    assert reply.headers["Connection"] == "close"
     assert reply.headers["Referrer-Policy"] == "no-referrer"
 
 
@@ -150,20 +146,6 @@ async def test_a_body_of_unstated_length_is_limited_too(browser):
             yield b" " * 1000
 
     assert refusal(await browser.post("/auth/guest", content=chunks())) == (413, "too_large")
-
-
-@pytest.mark.parametrize(("length", "status"), [(2, b"400"), (10**9, b"413")])
-async def test_the_server_hangs_up_after_a_reply(tmp_path, nursery, length, status):
-    config = Config()
-    config.bind = ["127.0.0.1:0"]
-    async with open_site(tmp_path) as site:
-        [url] = await nursery.start(serve, site.app, config)
-        async with await trio.open_tcp_stream("127.0.0.1", int(url.split(":")[2])) as stream:
-            head = f"POST /auth/guest HTTP/1.1\r\nHost: a\r\nContent-Length: {length}\r\n\r\n"
-            await stream.send_all(head.encode() + b"{}")
-            with trio.fail_after(20):
-                reply = b"".join([chunk async for chunk in stream])
-    assert reply.split()[1] == status
 
 
 async def test_a_bom_and_brackets_in_a_string_are_fine(browser):

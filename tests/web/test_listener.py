@@ -22,9 +22,9 @@ async def exchange(url, *pieces):
             return b"".join([data async for data in stream])
 
 
-async def test_a_request_split_anywhere_reaches_hypercorn_whole_and_is_the_last(tmp_path):
+async def test_a_request_split_anywhere_reaches_its_route_whole(tmp_path):
     body = b'{"displayName": "Ann"}'
-    head = b"POST /auth/guest HTTP/1.1\r\nHost: x\r\nContent-Type: application/json\r\n"
+    head = b"POST /auth/guest HTTP/1.1\r\nHost: x\r\nConnection: close\r\n"
     whole = head + b"Content-Length: %d\r\n\r\n" % len(body) + body
     async with live_server(tmp_path) as (_, url):
         for cut in 1, 20, len(whole) - len(body) - 1, len(whole) - 5:

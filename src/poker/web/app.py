@@ -4,11 +4,8 @@ import logging
 import re
 from collections.abc import Iterable
 
-import trio
-from hypercorn.typing import ASGIReceiveCallable, ASGIReceiveEvent, ASGISendCallable, ASGISendEvent
 from quart import Blueprint, Response, g, request
 from quart_trio import QuartTrio
-from quart_trio.asgi import TrioASGIHTTPConnection
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from poker.engine.values import Refusal
@@ -48,8 +45,6 @@ _PROTOCOL_ERRORS = {
     413: ("too_large", f"A body can be at most {MAX_BODY_BYTES} bytes."),
 }
 _HEADERS = {
-    # The listener routes only a connection's first request, so there must be no second.
-    "Connection": "close",
     "Cache-Control": "no-store",
     "Referrer-Policy": "no-referrer",  # some addresses are secrets
     "X-Content-Type-Options": "nosniff",
@@ -63,33 +58,8 @@ _POLICY = (
 )
 
 
-class _Exchange(TrioASGIHTTPConnection):
-    """Lets hypercorn finish hanging up.
-
-    It announces a disconnect just before it closes the socket, from inside the reply's last send.
-    quart-trio would cancel that send on hearing it, and the socket would stay open.
-    """
-
-    async def __call__(self, receive: ASGIReceiveCallable, send: ASGISendCallable) -> None:
-        finishing = False
-
-        async def send_noting_the_end(event: ASGISendEvent) -> None:
-            nonlocal finishing
-            finishing = event["type"] == "http.response.body" and not event.get("more_body")
-            await send(event)
-
-        async def receive_until_the_end() -> ASGIReceiveEvent:
-            event = await receive()
-            if finishing and event["type"] == "http.disconnect":
-                await trio.sleep_forever()  # cancelled as soon as that send returns
-            return event
-
-        await super().__call__(receive_until_the_end, send_noting_the_end)
-
-
 def create_app(services: Services, blueprints: Iterable[Blueprint] = ()) -> QuartTrio:
     app = QuartTrio(__name__, static_folder=None)
-    app.asgi_http_class = _Exchange
     app.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES, BODY_TIMEOUT=BODY_TIMEOUT_S)
     app.url_map.strict_slashes = False
     app.extensions["services"] = services

@@ -8,10 +8,7 @@ from typing import Final, NamedTuple
 
 import msgspec
 import trio
-from wsproto.connection import ConnectionType
-from wsproto.events import AcceptConnection, Request
-from wsproto.handshake import H11Handshake
-from wsproto.utilities import ProtocolError
+from wsproto.utilities import generate_accept_token
 
 from poker.actors.connection import Connection, Dependencies
 from poker.actors.runtime.actor import Actor
@@ -22,6 +19,7 @@ from poker.store.limits import Limit
 from poker.web.origins import client_address, origin_allowed
 from poker.web.probe import is_probe
 from poker.web.reader import Reader
+from poker.web.request_head import BadHead, Head, read_head
 from poker.web.services import Services
 from poker.web.sessions import Identity, Revoked
 from poker.web.websocket import WebSocket
@@ -63,10 +61,8 @@ class Handshakes:
         self, accepted: socket.socket, head: bytes, peer: str, listener: Actor
     ) -> Admitted | None:
         """Shake hands and return what is to be given to `serve`; or refuse."""
-        head, blank_line, early = head.partition(b"\r\n\r\n")
-        handshake = H11Handshake(ConnectionType.SERVER)
         try:
-            request = _read_request(handshake, head + blank_line)
+            request, early = _read_request(head)
             identity, address = await self._identify(request, peer)
             if identity:
                 self._check_counts(identity.user_id, address)
@@ -74,10 +70,8 @@ class Handshakes:
             with suppress(OSError):
                 accepted.send(_rejection(refusal))
             return None
-        # A browser hangs up unless one of its subprotocols is chosen. Ours offers "poker".
-        offered = sorted(request.subprotocols, key=lambda name: name != "poker")
         _tune(accepted)
-        accepted.send(handshake.send(AcceptConnection(offered[0] if offered else None)))
+        accepted.send(_acceptance(request))
         link = WebSocket(accepted, early, self._reader, self._dependencies.supervisor, listener)
         if identity is None:  # `poker doctor`, which only pings
             with trio.move_on_after(PROBE_S):
@@ -123,13 +117,11 @@ class Handshakes:
             for link in links:
                 link.close(RESTARTING, "restarting")
 
-    async def _identify(self, request: Request, peer: str) -> tuple[Identity | None, str]:
-        settings = self._services.settings
-        address = client_address(
-            peer, _header(request, b"x-forwarded-for"), settings.trusted_proxies
-        )
+    async def _identify(self, request: Head, peer: str) -> tuple[Identity | None, str]:
+        settings, header = self._services.settings, request.headers.get
+        address = client_address(peer, header("x-forwarded-for"), settings.trusted_proxies)
         await self._services.limits.spend(HANDSHAKES, address)
-        if not origin_allowed(_header(request, b"origin"), request.host, settings.allowed_origins):
+        if not origin_allowed(header("origin"), header("host"), settings.allowed_origins):
             raise Refusal("bad_origin", "This socket was opened by another site's page.")
         if is_probe(token := _token(request), settings.jwt_secret):
             return None, address
@@ -159,26 +151,38 @@ class Handshakes:
             admitted.connection.renamed(who.name)
 
 
-def _read_request(handshake: H11Handshake, head: bytes) -> Request:
-    with suppress(ProtocolError, ValueError):
-        handshake.receive_data(head)
-        for event in handshake.events():
-            if isinstance(event, Request):
-                return event
+def _read_request(data: bytes) -> tuple[Head, bytes]:
+    with suppress(BadHead):
+        request, early = read_head(data)
+        if (
+            request.says("connection", "upgrade")
+            and request.says("upgrade", "websocket")
+            and request.headers.get("sec-websocket-version") == "13"
+            and {"host", "sec-websocket-key"} <= request.headers.keys()
+        ):
+            return request, early
     raise Refusal("bad_handshake", "/ws takes a WebSocket handshake, of version 13.")
 
 
-def _header(request: Request, name: bytes) -> str | None:
-    values = [value for key, value in request.extra_headers if key == name]
-    return b",".join(values).decode("latin-1") if values else None
-
-
-def _token(request: Request) -> str:
-    scheme, _, token = (_header(request, b"authorization") or "").strip().partition(" ")
+def _token(request: Head) -> str:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() == "bearer":
         return token.strip()
-    tokens = [name.removeprefix("bearer.") for name in request.subprotocols if "." in name]
+    offered = request.items("sec-websocket-protocol")
+    tokens = [name.removeprefix("bearer.") for name in offered if "." in name]
     return max(tokens, key=len, default="")
+
+
+def _acceptance(request: Head) -> bytes:
+    proof = generate_accept_token(request.headers["sec-websocket-key"].encode("latin-1"))
+    lines = [
+        "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade",
+        f"Sec-WebSocket-Accept: {proof.decode()}",
+    ]
+    # A browser hangs up unless one of its subprotocols is chosen. Ours offers "poker".
+    if offered := request.items("sec-websocket-protocol"):
+        lines.append(f"Sec-WebSocket-Protocol: {'poker' if 'poker' in offered else offered[0]}")
+    return "\r\n".join([*lines, "\r\n"]).encode("latin-1")
 
 
 def _rejection(refusal: Refusal) -> bytes:

@@ -1,4 +1,7 @@
-"""One port for everything: reads each request's head, keeps `/ws`, and gives the rest to HTTP."""
+"""One port for everything: reads each request's head, keeps `/ws`, and gives the rest to HTTP.
+
+A connection is kept for further requests, any of which may be the one for `/ws`.
+"""
 
 import errno
 import logging
@@ -19,9 +22,11 @@ from poker.actors.runtime.supervisor import Supervisor
 from poker.engine.table.room import Person
 from poker.settings import Settings
 from poker.web.handshake import Admitted, Handshakes
-from poker.web.http import Http
+from poker.web.http import READ_BYTES, Http, receive
 from poker.web.origins import client_address
+from poker.web.request_head import END_OF_HEAD
 from poker.web.sessions import Revoked
+from poker.web.turns import Turns
 
 log = logging.getLogger(__name__)
 
@@ -29,10 +34,12 @@ CAPACITY: Final = 1024
 HEAD_TIMEOUT_S: Final = 10.0
 MAX_HEAD_BYTES: Final = 16 * 1024
 REQUESTS_PER_ADDRESS: Final = 500  # HTTP requests and unfinished handshakes, at one time
+IDLE_S: Final = 130.0  # nginx keeps one for a minute and Caddy for two: let the proxy hang up
+MAX_IDLE: Final = 1000  # connections between requests; one more closes the longest idle
+REQUESTS_PER_PASS: Final = 8  # of the event loop
 SPARE_FILES: Final = 64  # for the journal, the database and a bot's first turn
 
 _SOCKET_REQUEST: Final = re.compile(rb"GET /ws/?[ ?]")
-_END_OF_HEAD: Final = re.compile(rb"\n\r?\n")
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -40,6 +47,7 @@ def listen(host: str, port: int) -> socket.socket:
     both = family == socket.AF_INET6 and socket.has_dualstack_ipv6()
     listening = socket.create_server((host, port), family=family, backlog=4096, dualstack_ipv6=both)
     listening.setblocking(False)
+    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # connections inherit it
     return listening
 
 
@@ -69,6 +77,8 @@ class Listener(Actor):
         self._handshakes = handshakes
         self._http = http
         self._requests: Counter[str] = Counter()
+        self._idle: dict[socket.socket, trio.CancelScope] = {}  # the longest idle first
+        self._turns = Turns(REQUESTS_PER_PASS)
 
     @property
     def status(self) -> ListenerStatus:
@@ -98,6 +108,10 @@ class Listener(Actor):
             except (BlockingIOError, ConnectionError):
                 continue
             except OSError as error:  # usually the open-file limit
+                if self._idle:
+                    self._close_idle(keep=len(self._idle) // 2)
+                    await trio.sleep(0.01)
+                    continue
                 if self._problem is None:
                     log.error("Cannot accept connections: %s", error.strerror)
                 self._problem = error.strerror
@@ -115,26 +129,47 @@ class Listener(Actor):
             accepted.close()
 
     async def _route(self, accepted: socket.socket, peer: str) -> Admitted | None:
+        """Serve requests until one asks for a socket. Nothing of them outlives this call."""
         address = client_address(peer, None, ())
         # A proxy speaks for everyone, and has limits of its own.
-        proxied = client_address(peer, "0.0.0.0", self._settings.trusted_proxies) != address
+        proxies = self._settings.trusted_proxies
+        proxied = bool(proxies) and client_address(peer, "0.0.0.0", proxies) != address
         limited = self._settings.rate_limits and not proxied
-        self._requests[address] += 1
+        data: bytes | None = b""
+        with suppress(OSError):  # the client has gone
+            while data is not None:
+                self._requests[address] += 1
+                try:
+                    if limited and self._requests[address] > REQUESTS_PER_ADDRESS:
+                        _turn_away(accepted, "429 Too Many Requests")
+                        return None
+                    if not (head := await _read_head(accepted, data)):
+                        return None
+                    await self._turns.take()
+                    if _SOCKET_REQUEST.match(head):
+                        return await self._handshakes.admit(accepted, head, peer, self)
+                    data = await self._http.serve(accepted, head, peer)
+                finally:
+                    self._requests[address] -= 1
+                    if not self._requests[address]:
+                        del self._requests[address]
+                if data is not None:
+                    data = data.lstrip(b"\r\n") or await self._next_request(accepted)
+        return None
+
+    async def _next_request(self, accepted: socket.socket) -> bytes | None:
+        """Its first bytes, or None if the connection is to be closed."""
+        self._close_idle(keep=MAX_IDLE - 1)
         try:
-            with suppress(OSError):  # the client has gone
-                if limited and self._requests[address] > REQUESTS_PER_ADDRESS:
-                    _turn_away(accepted, "429 Too Many Requests")
-                    return None
-                head = await _read_head(accepted)
-                if head and _SOCKET_REQUEST.match(head):
-                    return await self._handshakes.admit(accepted, head, peer, self)
-                if head:
-                    await self._http.serve(accepted, head)
+            with trio.move_on_after(IDLE_S) as self._idle[accepted]:
+                return await receive(accepted) or None
             return None
         finally:
-            self._requests[address] -= 1
-            if not self._requests[address]:
-                del self._requests[address]
+            self._idle.pop(accepted, None)
+
+    def _close_idle(self, keep: int) -> None:
+        while len(self._idle) > keep:
+            self._idle.pop(next(iter(self._idle))).cancel()
 
 
 def _require_spare_files(any_open: socket.socket) -> None:
@@ -145,23 +180,24 @@ def _require_spare_files(any_open: socket.socket) -> None:
         raise OSError(errno.EMFILE, os.strerror(errno.EMFILE))
 
 
-async def _read_head(accepted: socket.socket) -> bytes | None:
+async def _read_head(accepted: socket.socket, head: bytes) -> bytes | None:
     """The request's head and whatever came with it, or None if there will be none."""
-    head = b""
+    if not head:
+        with suppress(BlockingIOError):  # it has usually come by now
+            head = accepted.recv(READ_BYTES)
+    if END_OF_HEAD.search(head, 0, MAX_HEAD_BYTES):
+        return head
     with trio.move_on_after(HEAD_TIMEOUT_S):
-        while not _END_OF_HEAD.search(head):
+        while not END_OF_HEAD.search(head, 0, MAX_HEAD_BYTES):
+            if head and not head[:1].isalpha():  # such as TLS, which would wait for the timeout
+                _turn_away(accepted, "400 Bad Request")
+                return None
             if len(head) >= MAX_HEAD_BYTES:
                 _turn_away(accepted, "431 Request Header Fields Too Large")
                 return None
-            await trio.lowlevel.wait_readable(accepted)
-            with suppress(BlockingIOError):
-                data = accepted.recv(MAX_HEAD_BYTES)
-                if not data:
-                    return None
-                head += data
-            if not head[:1].isalpha():  # such as TLS, which would otherwise wait for the timeout
-                _turn_away(accepted, "400 Bad Request")
+            if not (data := await receive(accepted)):
                 return None
+            head += data
         return head
     if head:
         _turn_away(accepted, "408 Request Timeout")

@@ -1,6 +1,7 @@
 """Where a request comes from: its client's address, and the page that made it."""
 
 from collections.abc import Collection
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
 
 from poker.settings_source import origin_of
@@ -14,10 +15,23 @@ def client_address(
     Each proxy appends its own peer, so the list is read from the right for as long as the writer
     is trusted. An IPv6 client is its /64, since one household has that many addresses.
     """
+    if not forwarded_for:
+        return _direct_address(peer)
+    return _address(peer, forwarded_for, trusted_proxies)
+
+
+@lru_cache(maxsize=1024)
+def _direct_address(peer: str) -> str:
+    return _address(peer, "", ())
+
+
+def _address(
+    peer: str, forwarded_for: str, trusted_proxies: Collection[IPv4Network | IPv6Network]
+) -> str:
     address = _parse(peer)
     if address is None:
         return peer
-    hops = (forwarded_for or "").split(",")
+    hops = forwarded_for.split(",")
     while hops and any(address in network for network in trusted_proxies):
         if (earlier := _parse(hops.pop())) is None:
             break
