@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 from functools import partial
-from itertools import chain
+from itertools import chain, product
 from operator import attrgetter
 from statistics import median
 
@@ -14,7 +14,8 @@ from poker.cli.game_options import chosen_rules
 from poker.engine.table.rules import DEFAULT_GAME
 from poker.games import GAMES
 
-OTHERS = "peer", "relay", release.VERSION, "echo"
+NO_PAUSE = "no-pause"
+OTHERS = NO_PAUSE, "peer", "relay", release.VERSION, "echo"
 NEEDS = {"peer": peer_command, "relay": relay_command, release.VERSION: release.source}
 
 rate = attrgetter("actions_per_second")
@@ -25,6 +26,7 @@ p50, p99 = attrgetter("p50_ms"), attrgetter("p99_ms")
 
 def compare(plan, options):
     """One run of a server gives its CPU per action, its memory and the cost of its seating."""
+    plan = replace(plan, lead_in_s=plan.seconds / 10)
     runs = by_turns(plan, options, options.against or OTHERS)
     targets = {"peer": 0.9, "relay": 1.25, release.VERSION: None}
     yield from rows(runs, "CPU per action, µs", cpu, targets)
@@ -37,7 +39,7 @@ def compare(plan, options):
 def saturated(plan, options):
     """A tenth of the tables, where nobody thinks: each server goes as fast as it can."""
     plan = replace(plan, tables=math.ceil(plan.tables / 10), think_s=0, lead_in_s=plan.seconds / 10)
-    runs = by_turns(plan, options, options.against or OTHERS[:-1])
+    runs = by_turns(plan, options, options.against or ("peer", release.VERSION))
     targets = {"peer": 1.2, "relay": None, release.VERSION: None}
     yield from rows(runs, "CPU per action when saturated, µs", cpu, targets)
     yield faultless([*chain(*runs.values())])
@@ -46,7 +48,8 @@ def saturated(plan, options):
 def games(plan, options):
     """The same actions a second on a tenth of the tables, so that even long rounds end."""
     tables = math.ceil(plan.tables / 10)
-    plan = replace(plan, tables=tables, think_s=plan.think_s * tables / plan.tables)
+    think_s = plan.think_s * tables / plan.tables
+    plan = replace(plan, tables=tables, think_s=think_s, lead_in_s=plan.seconds / 10)
     runs = {}
     for name, game in GAMES.items():
         rules = None if name == DEFAULT_GAME else chosen_rules(game, None, plan.seats)
@@ -61,6 +64,7 @@ def by_turns(plan, options, others):
     release.compile_source(release.REPOSITORY / "src")
     measure = {
         "ours": partial(servers.ours, paced=options.paced),
+        NO_PAUSE: partial(servers.without_pause, paced=options.paced),
         release.VERSION: partial(servers.released, paced=options.paced),
         "peer": servers.peer,
         "relay": servers.relay,
@@ -83,18 +87,20 @@ def print_medians(runs):
 
 
 def rows(runs, label, figure, targets):
-    """Ours to each other server that ran. A ratio that has no target is only printed."""
-    for name in [name for name in targets if name in runs]:
-        ours, theirs = (median(map(figure, runs[each])) for each in ("ours", name))
-        line = f"{label}: ours {ours:g}, {name} {theirs:g}"
+    """Ours to each other server that ran. Only our default settings are held to a target."""
+    for name, own in product(targets, ("ours", NO_PAUSE)):
+        if name not in runs or own not in runs:
+            continue
+        ours, theirs = (median(map(figure, runs[each])) for each in (own, name))
+        line = f"{label}: {own} {ours:,.1f}, {name} {theirs:,.1f}"
         if figure is cpu:
-            line += f" (p50, p99: {latency(runs['ours'])} and {latency(runs[name])})"
+            line += f" (p50/p99 {latency(runs[own])} and {latency(runs[name])} ms)"
         ratio = ours / theirs if theirs > 0 else math.inf
-        if targets[name] is None:
+        if targets[name] is None or own == NO_PAUSE:
             print(f"       {line}: {ratio:.2f}x", flush=True)
         else:
             yield at_most(line, ratio, targets[name])
 
 
 def latency(reports):
-    return f"{median(map(p50, reports)):.1f}, {median(map(p99, reports)):.1f} ms"
+    return f"{median(map(p50, reports)):.1f}/{median(map(p99, reports)):.1f}"

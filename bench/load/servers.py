@@ -24,16 +24,19 @@ from poker.load.throwaway import throwaway_server
 from tests.services import PostgresServer, RedisServer, free_port
 
 
-def ours(plan, paced=False, source=None):
-    """`source` is the `src` of another release, to run that."""
-    settings = {"POKER_PACING": "on" if paced else "off"}
-    with throwaway_server(settings | ({"PYTHONPATH": str(source)} if source else {})) as server:
+def ours(plan, paced=False, **environment):
+    with throwaway_server({"POKER_PACING": "on" if paced else "off"} | environment) as server:
         plan = replace(plan, urls=(server.url,))
         return run(plan, operator_token=server.operator_token, pids=[server.pid])
 
 
+def without_pause(plan, paced=False):
+    """Ours, reading each move as it comes even under a crowd."""
+    return ours(plan, paced, POKER_CROWD_PAUSE_MS="0")
+
+
 def released(plan, paced=False):
-    report = ours(plan, paced, release.source())
+    report = ours(plan, paced, PYTHONPATH=str(release.source()))
     if report.server_version != release.VERSION:
         sys.exit(f"Version {report.server_version} ran in place of {release.VERSION}.")
     return report
