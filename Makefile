@@ -28,14 +28,10 @@ lint: tools
 	npx --no-install tsc -p .
 	node scripts/check_browsers.mjs
 
-# The long checks at full size: about three hours.
+# The long checks at full size, or only those in PARTS.
 soak: tools .venv/installed-measure
-	scripts/check-pythons $(PYTHONS)
-	POKER_SOAK=1 $(BIN)/pytest -q -m soak
-	$(BIN)/poker simulate --seeds 900
-	$(BIN)/poker simulate --seeds 500 --tournament 200
-	$(BIN)/python fuzz/all.py
-	$(BIN)/python -m bench.load soak
+	$(BIN)/python -m compileall -q src
+	$(BIN)/python scripts/soak.py --pythons '$(PYTHONS)' $(PARTS)
 
 bench: tools bench/node_modules/.package-lock.json
 	$(BIN)/python -m bench.load

@@ -26,9 +26,9 @@ TO_BE_MET = {
 }
 
 
-def poker_simulate(*options):
+def poker_simulate(options):
     return subprocess.run(
-        [sys.executable, "-m", "poker", "simulate", *options],
+        [sys.executable, "-m", "poker", "simulate", *options.split()],
         env=os.environ | {"PYTHONHASHSEED": "random"},
         capture_output=True,
         text=True,
@@ -52,13 +52,14 @@ def test_a_game_against_the_bank_is_clean():
     assert all(report.counts["hand with rake or a bank"] for report in reports)
 
 
-def test_another_process_gives_the_same_trace_and_fails_for_too_few_hands():
-    here = simulate_wallet(4, hands=20)
-    too_many = str(here.hands + 1)
-    there = poker_simulate("--wallet", "--seed=4", "--hands=20", "--json", "--min-hands", too_many)
-    assert json.loads(there.stdout)["trace"] == here.trace
+def test_other_processes_give_the_same_traces_and_fail_for_too_few_hands():
+    here = [simulate_wallet(seed, hands=15) for seed in (1, 2)]
+    hands = sum(report.hands for report in here)
+    there = poker_simulate(f"--wallet --seeds 2 --jobs 2 --hands 15 --json --min-hands {hands + 1}")
+    traces = [json.loads(line)["trace"] for line in there.stdout.splitlines()]
+    assert traces == [report.trace for report in here]
     assert there.returncode == 1
-    assert f"Only {here.hands} hands" in there.stderr
+    assert f"Only {hands} hands" in there.stderr
 
 
 def change_transfers(monkeypatch, change):

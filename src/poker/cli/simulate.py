@@ -1,6 +1,10 @@
 """`poker simulate`: the real actors under faults, replayed exactly from a seed."""
 
 from collections import Counter
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
 from typing import Annotated
 
 import typer
@@ -40,6 +44,7 @@ def command(
     min_hands: Annotated[
         int, typer.Option(min=0, help="Fail if all the seeds together finish fewer hands.")
     ] = 0,
+    jobs: Annotated[int, typer.Option(min=1, max=256, help="Processes to share the seeds.")] = 1,
 ) -> None:
     """Play on a mock clock through crashes, kills and outages, and check every promise.
 
@@ -54,18 +59,19 @@ def command(
         fail("A tournament is not played for wallet chips. Leave out --wallet or --tournament.", 2)
     if wallet and not spec.driver.rules_type.has_chips:
         fail(f"{game} is played for points, not wallet chips. Leave out --game or --wallet.", 2)
-    echo = _echo if trace else None
+    if trace and jobs > 1:
+        fail("Several processes would mix their traces. Leave out --jobs or --trace.", 2)
+    play = partial(_play, game, hands, tournament, wallet, trace)
     size = f"--tournament {tournament}" if tournament else f"--hands {hands}"
-    numbers = range(seed, seed + seeds)
+    played = _in_order(play, range(seed, seed + seeds), jobs)
     quiet = trace or json or not err.is_terminal
     reports = []
-    for number in track(numbers, "Simulating", console=err, transient=True, disable=quiet):
-        if tournament:
-            reports.append(simulate_tournament(number, tournament, echo))
-        else:
-            reports.append((simulate_wallet if wallet else simulate)(number, hands, echo, spec))
+    for report in track(played, "Simulating", seeds, console=err, transient=True, disable=quiet):
+        reports.append(report)
         if json:
-            print_json(reports[-1])
+            print_json(report)
+        elif report.failure:
+            out.print(f"Seed {report.seed} broke {report.failure}", soft_wrap=True)
     if not json:
         _summarise(reports)
     if failed := [report.seed for report in reports if report.failure]:
@@ -76,8 +82,25 @@ def command(
             + (" --wallet" if wallet else ""),
             1,
         )
-    if (played := sum(report.hands for report in reports)) < min_hands:
-        fail(f"Only {played:,} hands were played, and --min-hands is {min_hands:,}.", 1)
+    if (total := sum(report.hands for report in reports)) < min_hands:
+        fail(f"Only {total:,} hands were played, and --min-hands is {min_hands:,}.", 1)
+
+
+def _play(
+    game: str, hands: int, tournament: int | None, wallet: bool, trace: bool, seed: int
+) -> Report:
+    echo = _echo if trace else None
+    if tournament:
+        return simulate_tournament(seed, tournament, echo)
+    return (simulate_wallet if wallet else simulate)(seed, hands, echo, chosen_game(game))
+
+
+def _in_order(play: Callable[[int], Report], seeds: range, jobs: int) -> Iterator[Report]:
+    if jobs == 1:
+        yield from map(play, seeds)
+        return
+    with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
+        yield from pool.map(play, seeds)
 
 
 def _echo(line: str) -> None:
@@ -96,9 +119,6 @@ def _summarise(reports: list[Report]) -> None:
             table.add_row(name, f"{times:,}")
     table.add_row(f"actor crashed, at {len(crashes)} different awaits", f"{sum(crashes):,}")
     out.print(table)
-    for report in reports:
-        if report.failure:
-            out.print(f"Seed {report.seed} broke {report.failure}", soft_wrap=True)
     if len(reports) == 1:
         out.print(f"Trace {reports[0].trace}", soft_wrap=True)
     clean = sum(report.failure is None for report in reports)
