@@ -104,7 +104,6 @@ def run_part(part: Part, log: Path, running: set[int]) -> bool:
 
 async def run_parts(parts: list[Part], logs: Path) -> list[str]:
     """The names of those that failed."""
-    logs.mkdir(parents=True, exist_ok=True)
     failed: list[str] = []
     running: set[int] = set()
 
@@ -149,7 +148,9 @@ def main() -> None:
     for python in options.pythons.split() if "pythons" in chosen else ():
         if not shutil.which(python):
             parser.error(f"There is no {python}. Name yours: make soak PYTHONS='/path/to/python'")
+    options.logs.mkdir(parents=True, exist_ok=True)
     began = time.monotonic()
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's `&` would have it ignored
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     try:
         failed = trio.run(run_parts, [part for part in parts if part.name in chosen], options.logs)
