@@ -40,7 +40,7 @@ def test_deletion_has_decided_about_every_table_that_names_an_account():
 
 async def test_an_account_is_found_by_name_and_never_guessed_at(database):
     def make(name, tx):
-        return accounts.create_guest(tx, 1, name, unranked=False).id
+        return accounts.store_guests(tx, [accounts.new_guest(1, name, unranked=False)])[0].user.id
 
     zoe, *bobs = [await database.write(partial(make, name)) for name in ("Zoë Ü", "Bob", "BOB")]
     await database.write(partial(make, zoe))

@@ -64,6 +64,17 @@ async def test_only_our_own_access_tokens_identify(site):
     assert refusal(await site.refresh_with(ana.token)) == (401, "signed_out")
 
 
+async def test_guests_who_come_together_each_get_their_own_account(site):
+    async def come(name):
+        guest = await site.guest(name)
+        assert (await guest.get("/auth/me")).json()["user"] == guest.user
+        assert guest.user["displayName"] == name
+
+    async with trio.open_nursery() as nursery:
+        for number in range(40):
+            nursery.start_soon(come, f"Guest {number}")
+
+
 async def test_tabs_that_refresh_together_all_stay_signed_in(site):
     first = (await site.guest()).cookies["poker_refresh"]
     cookies = []

@@ -1,6 +1,7 @@
 """Accounts and their sessions. Each function is one step inside a transaction."""
 
 import secrets
+from collections.abc import Sequence
 
 import msgspec
 
@@ -49,9 +50,13 @@ def _find(tx: Transaction, where: str, *params: str) -> User | None:
     return _user(rows[0]) if rows else None
 
 
+def _new_user_id() -> UserId:
+    return "u" + secrets.token_hex(10)
+
+
 def _insert(tx: Transaction, now_ts: Millis, **columns: object) -> UserId:
     """Does nothing where a unique column is taken: two first sign-ins may race."""
-    user_id = "u" + secrets.token_hex(10)
+    user_id = _new_user_id()
     tx.execute(
         f"INSERT INTO users (id, created_ts, {', '.join(columns)})"
         f" VALUES (?, ?{', ?' * len(columns)}) ON CONFLICT DO NOTHING",
@@ -62,10 +67,6 @@ def _insert(tx: Transaction, now_ts: Millis, **columns: object) -> UserId:
 
 def find_user(tx: Transaction, user_id: UserId) -> User | None:
     return _find(tx, "id = ? AND deleted_ts IS NULL", user_id)
-
-
-def create_guest(tx: Transaction, now_ts: Millis, name: str, *, unranked: bool) -> User:
-    return User(_insert(tx, now_ts, display_name=name, unranked=unranked), name, unranked=unranked)
 
 
 def create_bot(tx: Transaction, now_ts: Millis, name: str, token_id: str) -> UserId:
@@ -135,8 +136,27 @@ def banned(tx: Transaction, limit: int) -> tuple[list[tuple[User, Millis]], int]
     return [(_user(row[2:]), row[1]) for row in rows], rows[0][0] if rows else 0
 
 
+def _new_session(now_ts: Millis, user: User) -> Session:
+    return Session(secrets.token_hex(12), user, 0, now_ts)
+
+
+def new_guest(now_ts: Millis, name: str, *, unranked: bool) -> Session:
+    """An account and its first session, for `store_guests`."""
+    return _new_session(now_ts, User(_new_user_id(), name, unranked=unranked))
+
+
+def store_guests(tx: Transaction, guests: Sequence[Session]) -> Sequence[Session]:
+    """Storing one twice is harmless."""
+    users = [(each.user.id, each.issued_ts, each.user.name, each.user.unranked) for each in guests]
+    sessions = [(each.id, each.user.id, each.issued_ts) for each in guests]
+    once = "ON CONFLICT DO NOTHING"
+    tx.insert_many("users", ["id", "created_ts", "display_name", "unranked"], users, once)
+    tx.insert_many("sessions", ["id", "user_id", "issued_ts"], sessions, once)
+    return guests
+
+
 def start_session(tx: Transaction, now_ts: Millis, user: User) -> Session:
-    session = Session(secrets.token_hex(12), user, 0, now_ts)
+    session = _new_session(now_ts, user)
     tx.execute(
         "INSERT INTO sessions (id, user_id, issued_ts) VALUES (?, ?, ?)",
         [session.id, user.id, now_ts],
@@ -145,14 +165,21 @@ def start_session(tx: Transaction, now_ts: Millis, user: User) -> Session:
 
 
 def find_session(tx: Transaction, session_id: str) -> Session | None:
+    return find_sessions(tx, [session_id])[0]
+
+
+def find_sessions(tx: Transaction, session_ids: Sequence[str]) -> list[Session | None]:
     rows = tx.execute(
-        f"SELECT generation, issued_ts, revoked, retry_key, {_USER}"
-        " FROM sessions JOIN users ON users.id = user_id WHERE sessions.id = ?",
-        [session_id],
+        f"SELECT sessions.id, generation, issued_ts, revoked, retry_key, {_USER}"
+        " FROM sessions JOIN users ON users.id = user_id"
+        f" WHERE sessions.id IN ({', '.join('?' * len(session_ids))})",
+        session_ids,
     )
-    for generation, issued_ts, revoked, key, *user in rows:
-        return Session(session_id, _user(tuple(user)), generation, issued_ts, bool(revoked), key)
-    return None
+    found = {
+        session_id: Session(session_id, _user(tuple(user)), generation, ts, bool(revoked), key)
+        for session_id, generation, ts, revoked, key, *user in rows
+    }
+    return [found.get(session_id) for session_id in session_ids]
 
 
 def has_session(tx: Transaction, user_id: UserId) -> bool:

@@ -149,8 +149,7 @@ async def guest() -> Response:
     await admission.admit(body.join_code, body.invite)
     name = clean_name(body.display_name)
     await services.limits.spend(GUESTS_BY_ADDRESS, request_address())
-    create = partial(accounts.create_guest, name=name, unranked=body.unranked)
-    return granted(await services.sessions.start(create))
+    return granted(await services.sessions.start_guest(name, unranked=body.unranked))
 
 
 async def refresh() -> Response:

@@ -4,6 +4,7 @@ Its token opens nothing else, since it is sent to an address that may turn out t
 """
 
 import hmac
+from functools import cache
 
 from msgspec import Struct
 from quart import Response, request
@@ -26,6 +27,7 @@ class Seen(Struct, frozen=True, rename="camel"):
     public_url: str | None
 
 
+@cache
 def probe_token(jwt_secret: str) -> str:
     return hmac.digest(jwt_secret.encode(), b"probe token", "sha256").hex()
 

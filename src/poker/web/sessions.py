@@ -22,6 +22,7 @@ from poker.engine.values import Millis, Refusal, UserId
 from poker.settings import Settings
 from poker.store import accounts, directory
 from poker.store.accounts import Session, User
+from poker.store.batches import Batches
 from poker.store.database import Database, Row, Transaction, Unavailable
 from poker.web.tokens import Claims, Signer
 
@@ -86,6 +87,12 @@ class Sessions:
         self._clock = clock
         self._access = Signer(Claims, settings.jwt_secret, "access")
         self._refresh = Signer(Claims, settings.jwt_refresh_secret, "refresh")
+        self._lookups: Batches[str, Session | None] = Batches(
+            lambda ids: database.read(partial(accounts.find_sessions, session_ids=ids))
+        )
+        self._guests: Batches[Session, Session] = Batches(
+            lambda guests: database.write(partial(accounts.store_guests, guests=guests))
+        )
         self._subscribers: list[Recipient[Revoked | Person]] = []
         self._changes: dict[str, _Change] = {}
         self._renamed: dict[UserId, tuple[str, float]] = {}
@@ -133,6 +140,10 @@ class Sessions:
 
         return self._grant(await self._database.write(sign_in))
 
+    async def start_guest(self, name: str, *, unranked: bool) -> Grant:
+        guest = accounts.new_guest(self.now_ts(), name, unranked=unranked)
+        return self._grant(await self._guests.ask(guest))
+
     async def amend(self, identity: Identity, change: Callable[[Transaction], None]) -> Grant:
         """Change the account of a session that goes on, with the cookie that it has."""
 
@@ -165,7 +176,7 @@ class Sessions:
 
         try:
             if keep_cookie and self._clock() < claims.iat + KEEP_S:
-                found = await self._database.read(lambda tx: accounts.find_session(tx, claims.sid))
+                found = await self._lookups.ask(claims.sid)
                 if (current := self._admit(found)).generation == claims.gen:
                     return self._access_only(current.user, claims.sid)
             session = await self._database.write(rotate)
@@ -252,8 +263,7 @@ class Sessions:
         """Refuses a session that has ended. None where the database cannot be asked."""
         user = None
         with suppress(Unavailable), trio.move_on_after(PATIENCE_S):
-            session = await self._database.read(lambda tx: accounts.find_session(tx, session_id))
-            user = self._admit(session).user
+            user = self._admit(await self._lookups.ask(session_id)).user
         # After the wait, so that no logout can fall between this check and the caller's next line.
         if (change := self._changes.get(session_id)) and change.revoked:
             raise _signed_out()
