@@ -3,23 +3,35 @@
 Needs `pip install pokerkit texasholdem`. All play one policy from fresh stacks of 100 big blinds:
 fold 15% of the time when there is a bet, make the smallest raise 15% of the time, and else call.
 Ours is the whole of `poker bots`: a view for each decision, the referee and the watchdog.
-The rounds are interleaved and the median is kept. Exits 1 unless both targets are met.
+`--source` names the `src` of an earlier release, whose real actors then play in each round too.
+The rounds are interleaved and the median is kept. Exits 1 unless every target is met.
 """
 
 import argparse
+import json
 import os
 import statistics
+import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from random import Random
 
-from poker.bots.arena.batch import play_batch
-from poker.bots.arena.match import Match
+import poker
 from poker.bots.view import Move, View
 
-TARGETS = {"texasholdem": 2, "PokerKit": 10}
+try:
+    from poker.bots.arena.batch import play_batch
+    from poker.bots.arena.match import Match
+except ModuleNotFoundError:  # as 0.1.0 named them
+    from poker.load.match import Match
+    from poker.load.match_workers import play_lane as play_batch
+
+# How many times as fast as each other one, and which of ours.
+TARGETS = {"texasholdem": (2, "engine"), "PokerKit": (10, "engine"), "released": (3, "real actors")}
+ACTOR_HANDS = 600
 FOLDS, RAISES = 0.15, 0.85
 
 decisions = 0
@@ -89,35 +101,61 @@ def with_pokerkit(hands: int, seed: int) -> None:
                 state.check_or_call()
 
 
-def main() -> int:
+def measure(play: Callable[[int, int], None], hands: int, seed: int) -> tuple[float, float]:
+    """Hands per CPU second, and decisions a hand."""
     global decisions
+    decisions, began = 0, time.process_time()
+    play(hands, seed)
+    return hands / (time.process_time() - began), decisions / hands
+
+
+def on_actors(source: Path, seed: int) -> tuple[float, float]:
+    """In a process of its own, so that every release is measured alike."""
+    command = [sys.executable, __file__, "--source", source, "--one-round", str(seed)]
+    printed = subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(source)})
+    return tuple(json.loads(printed))
+
+
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=5)
-    rounds = parser.parse_args().rounds
-    engines: dict[str, tuple[Callable[[int, int], None], int]] = {
-        "engine": (ours, 4000),
-        "real actors": (lambda hands, seed: ours(hands, seed, tables=10), 300),
-        "texasholdem": (with_texasholdem, 1000),
-        "PokerKit": (with_pokerkit, 150),
-    }
-    rates: dict[str, list[float]] = {name: [] for name in engines}
-    lengths: dict[str, list[float]] = {name: [] for name in engines}
-    for seed in range(rounds + 1):
-        for name, (play, hands) in engines.items():
-            decisions, began = 0, time.process_time()
-            play(hands, seed)
-            if seed:  # the first round pays for imports and tables
-                rates[name].append(hands / (time.process_time() - began))
-                lengths[name].append(decisions / hands)
+    parser.add_argument("--source", type=lambda path: Path(path).resolve())
+    parser.add_argument("--one-round", type=int, help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    here = Path(poker.__file__).resolve().parents[1]
+    if options.source and not (options.source / "poker" / "__init__.py").exists():
+        parser.error(f"{options.source} has no package `poker` in it")
+    if options.one_round is not None:
+        assert here == options.source
+        play = partial(ours, tables=10)
+        play(ACTOR_HANDS // 2, 0)
+        print(json.dumps(measure(play, ACTOR_HANDS, options.one_round)))
+        return 0
 
-    rate = {name: statistics.median(measured) for name, measured in rates.items()}
+    engines: dict[str, Callable[[int], tuple[float, float]]] = {
+        "engine": partial(measure, ours, 4000),
+        "texasholdem": partial(measure, with_texasholdem, 1000),
+        "PokerKit": partial(measure, with_pokerkit, 150),
+    }
+    for run in engines.values():
+        run(0)  # pays for imports and tables
+    engines["real actors"] = partial(on_actors, here)
+    if options.source:
+        engines["released"] = partial(on_actors, options.source)
+    seeds = range(1, options.rounds + 1)
+    rounds = [{name: run(seed) for name, run in engines.items()} for seed in seeds]
+
+    rate = {name: statistics.median(each[name][0] for each in rounds) for name in engines}
+    missed = False
     for name in engines:
         line = f"{name:12} {rate[name]:7,.0f} hands per CPU second"
-        line += f"  {statistics.mean(lengths[name]):.1f} decisions a hand"
+        line += f"  {statistics.mean(each[name][1] for each in rounds):.1f} decisions a hand"
         if name in TARGETS:
-            line += f"  ours is {rate['engine'] / rate[name]:.1f} times (target {TARGETS[name]})"
+            target, which = TARGETS[name]
+            line += f"  {which}: {rate[which] / rate[name]:.1f} times this (target {target})"
+            missed |= rate[which] < target * rate[name]
         print(line)
-    return int(any(rate["engine"] < times * rate[name] for name, times in TARGETS.items()))
+    return int(missed)
 
 
 if __name__ == "__main__":

@@ -40,10 +40,11 @@ from poker.engine.table.rules import Pacing
 from poker.engine.table.seal import Seal
 from poker.engine.values import Chips, TableCode
 from poker.protocol import messages
-from poker.protocol.games.poker.messages import Result
+from poker.protocol.games.poker.messages import Prompt, Result
 from poker.protocol.games.poker.mirror import PokerMirror, decode
 from poker.protocol.games.poker.projection import PROJECTION
 from poker.protocol.games.poker.redact import visible_cards
+from poker.protocol.games.poker.views import PokerYou
 from poker.store.records import Record, Saved
 
 _TICK_MS: Final = 10
@@ -115,12 +116,13 @@ class _LastHand:
 
 
 class _Player:
-    """One seat's outbox, and its copy of the table."""
+    """One seat's outbox, and what only that seat has been told."""
 
     def __init__(self, seat: int, name: str, ref: TableRef) -> None:
         self.who = Person(f"player{seat}", name)
         self.client = TableClient(ref, self.who)
-        self.mirror = PokerMirror()
+        self.you: PokerYou | None = None
+        self.prompt: Prompt | None = None
         self.unread: list[bytes] = []
 
     def send(self, batch: Sequence[bytes]) -> None:
@@ -137,6 +139,7 @@ class _Table:
         self._stack = match.stack_bb * BIG_BLIND
         self._rng = Random()
         self._silent_ticks = 0
+        self._mirror = PokerMirror()
         runtime = _SeededRuntime(
             sha256(b"%d" % match.seed).digest(),
             _PACING,
@@ -176,31 +179,55 @@ class _Table:
 
     async def respond(self, ask: Asker, on_hand: Callable[[], None], tell: Teller | None) -> None:
         """Read what each seat has been sent, and make the move that is due."""
-        result = None
         self._silent_ticks += 1
+        result = self._read()
         for seat, player in enumerate(self._players):
-            for message in map(decode, player.unread):
-                self._silent_ticks = 0
-                player.mirror.feed(message)
-                if isinstance(message, Result):
-                    result = message
-                elif isinstance(message, messages.Ack) and message.error:
-                    raise MatchStopped(f"{self._actor.name} refused: {message.error.message}")
-            player.unread.clear()
-            if prompt := player.mirror.prompt:
-                move = ask(seat, view_of(player.mirror, self._rng.random()))
-                player.mirror.prompt = None
+            if prompt := player.prompt:
+                move = ask(seat, view_of(self._seen_by(player), self._rng.random()))
+                player.prompt = None
                 await player.client.ask(
                     PlayerAction(0, prompt.hand_id, prompt.turn, move.action, move.to)
                 )
         if result:
             if tell:
                 for seat, player in enumerate(self._players):
-                    tell(seat, result_of(player.mirror, seat))
+                    tell(seat, result_of(self._seen_by(player), seat))
             await self._end_hand(result)
             on_hand()
         elif self._silent_ticks > _MOST_SILENT_TICKS:
             raise MatchStopped(f"{self._actor.name} has stopped dealing.")
+
+    def _read(self) -> Result | None:
+        """Every seat is sent the same patches, so those are read once, into the one mirror."""
+        result, read = None, set[bytes]()
+        for player in self._players:
+            for text in player.unread:
+                if text in read:
+                    continue
+                read.add(text)
+                match message := decode(text):
+                    case messages.Patch():
+                        self._mirror.feed(message)
+                    case Prompt():
+                        player.prompt = message
+                    case messages.Ack() if message.error:
+                        raise MatchStopped(f"{self._actor.name} refused: {message.error.message}")
+                    case messages.PlayerState():
+                        player.you = message.you
+                    case messages.Sync():
+                        player.you = message.you
+                        if player is self._players[0]:
+                            self._mirror.feed(message)
+                    case Result():
+                        result = message
+            player.unread.clear()
+        if read:
+            self._silent_ticks = 0
+        return result
+
+    def _seen_by(self, player: _Player) -> PokerMirror:
+        self._mirror.you, self._mirror.prompt = player.you, player.prompt
+        return self._mirror
 
     async def _end_hand(self, result: Result) -> None:
         won = [row.stack - self._stack for row in result.stacks]
