@@ -81,13 +81,14 @@ def _seats_and_actions(mirror: PokerMirror) -> tuple[tuple[Seat, ...], tuple[Act
     street: Street = "preflop"
     actions = []
     for event in mirror.log:
-        match event:
-            case Acted(seat, action, amount, to, all_in):
-                actions.append(Action(street, seat, action, amount, to, all_in))
-            case Board():
-                street = event.street
-            case Started():
-                order = event.seats
+        if type(event) is Acted:
+            actions.append(
+                Action(street, event.seat, event.action, event.amount, event.to, event.all_in)
+            )
+        elif type(event) is Board:
+            street = event.street
+        elif type(event) is Started:
+            order = event.seats
     # Someone who folded may have left since, and another may have taken the chair.
     dealt_in = {
         seat.seat: Seat(seat.seat, seat.stack, seat.bet, seat.status == "folded", seat.name)

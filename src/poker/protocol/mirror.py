@@ -1,8 +1,10 @@
 """A client's copy of a table, kept up from the server's messages. It knows no rule of any game."""
 
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from operator import attrgetter
+from typing import Any, Final, Generic, TypeVar
 
 import msgspec
 from msgspec import inspect
@@ -11,11 +13,14 @@ from msgspec.structs import replace
 from poker.engine.table.commands import TurnRequest
 from poker.protocol import events, messages
 from poker.protocol.events import Tagged
-from poker.protocol.views import TableView, You
+from poker.protocol.views import SeatView, TableView, You
 
 Public = TypeVar("Public", bound=TableView)
 Private = TypeVar("Private", bound=You)
 Prompt = TypeVar("Prompt", bound=Tagged)
+
+_SHELLS_EVENTS: Final = {events.Vacated, events.SetRoom, events.SetNextDeal, events.Notice}
+_NUMBER: Final = attrgetter("seat")
 
 
 class VersionGap(Exception):
@@ -84,23 +89,28 @@ class Mirror(ABC, Generic[Public, Private, Prompt]):
         table = self.public
         if table is None or self.version is None or patch.version != self.version + 1:
             raise VersionGap(f"Expected the patch after {self.version}, not {patch.version}.")
-        seats = {seat.seat: seat for seat in table.seats}
+        seats = list(table.seats)
         for event in patch.events:
-            match event:
-                case events.SetSeat(seat):
-                    seats[seat.seat] = seat
-                case events.Vacated(index):
-                    del seats[index]
-                case events.SetRoom(room):
-                    table = replace(table, room=room)
-                case events.SetNextDeal(next_deal):
-                    table = replace(table, next_deal=next_deal)
-                case events.Notice():
-                    pass
-                case _:
-                    table = self._game_event(table, event)
+            kind = type(event)
+            if kind is events.SetSeat:
+                _put(seats, event.seat)
+            elif kind not in _SHELLS_EVENTS:
+                table = self._game_event(table, event)
+            elif kind is events.Vacated:
+                del seats[[seat.seat for seat in seats].index(event.seat)]
+            elif kind is events.SetRoom:
+                table = replace(table, room=event.room)
+            elif kind is events.SetNextDeal:
+                table = replace(table, next_deal=event.next_deal)
         self.version = patch.version
-        self.public = replace(table, seats=tuple([seats[index] for index in sorted(seats)]))
+        self.public = replace(table, seats=tuple(seats))
+
+
+def _put(seats: list[SeatView], seat: SeatView) -> None:
+    """In place of the one with its number, or else in order."""
+    place = bisect_left(seats, seat.seat, key=_NUMBER)
+    taken = place < len(seats) and seats[place].seat == seat.seat
+    seats[place : place + taken] = [seat]
 
 
 def _tags(union: Any) -> set[object]:

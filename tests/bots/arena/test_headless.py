@@ -75,3 +75,14 @@ def test_a_table_that_loses_chips_stops_the_match(monkeypatch):
     monkeypatch.setattr(showdown, "split", lambda amount, ways: [0] * ways)
     with pytest.raises(MatchStopped, match="table:M0"):
         list(headless.play_hands(Match(("a", "b"), 5, tables=1), lambda _, v: v.call(), list))
+
+
+def test_a_bot_is_told_the_stacks_as_paid_and_starts_afresh_even_after_losing_all():
+    told, match = [], Match(("a", "b", "c"), 8, tables=1)
+    hands = headless.play_hands(match, lambda _, v: v.all_in(), list, lambda _, r: told.append(r))
+    assert [net for won, _ in hands for net in won] == [result.net for result in told]
+    assert -10_000 in [result.net for result in told[:-3]]
+    for result in told:
+        stacks = {seat.seat: seat.stack for seat in result.seats}
+        assert len(stacks) == 3 and stacks[result.seat] == 10_000 + result.net
+        assert result.cards == result.shown.get(result.seat, result.cards)

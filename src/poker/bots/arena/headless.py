@@ -6,6 +6,7 @@ plays, and bots are asked in the same order on every run, whatever Trio's schedu
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import partial
 from hashlib import sha256
@@ -23,6 +24,7 @@ from poker.actors.runtime.mailbox import Mailbox
 from poker.actors.runtime.supervisor import Supervisor
 from poker.actors.table import TableActor
 from poker.bots.arena.direct import as_section
+from poker.bots.arena.headless_game import ForBots, FreshStacks
 from poker.bots.arena.match import Asker, Match, MatchStopped, Teller, hand_id
 from poker.bots.referee import ENDS_THE_MATCH
 from poker.bots.seat import result_of, view_of
@@ -30,7 +32,6 @@ from poker.bots.stepping import BIG_BLIND, SMALL_BLIND
 from poker.engine.phh_write import write_hand
 from poker.engine.poker import dealer
 from poker.engine.poker.commands import PlayerAction
-from poker.engine.poker.driver import POKER
 from poker.engine.poker.entries import HandEnded
 from poker.engine.poker.room import PokerRoom, PokerRules
 from poker.engine.table import commands
@@ -42,13 +43,14 @@ from poker.engine.values import Chips, TableCode
 from poker.protocol import messages
 from poker.protocol.games.poker.messages import Prompt, Result
 from poker.protocol.games.poker.mirror import PokerMirror, decode
-from poker.protocol.games.poker.projection import PROJECTION
 from poker.protocol.games.poker.redact import visible_cards
 from poker.protocol.games.poker.views import PokerYou
 from poker.store.records import Record, Saved
 
+_GAME: Final = FreshStacks()
+_PROJECTION: Final = ForBots()
 _TICK_MS: Final = 10
-# A tick or two in which the host seats everyone, or resets their stacks.
+# A tick or two in which everyone sits down, or is told of the result.
 _PACING: Final = Pacing(2 * _TICK_MS, 2 * _TICK_MS, beats=False)
 _MOST_SILENT_TICKS: Final = 100
 
@@ -140,6 +142,7 @@ class _Table:
         self._rng = Random()
         self._silent_ticks = 0
         self._mirror = PokerMirror()
+        self._as_paid = self._mirror.public  # before the stacks were put back
         runtime = _SeededRuntime(
             sha256(b"%d" % match.seed).digest(),
             _PACING,
@@ -159,10 +162,10 @@ class _Table:
         room = PokerRoom(f"M{numbers.start}", rules, "player0", "player0")
         saved = Saved(room, epoch=0, seq=0, version=0)
         # Nobody is watching, so questions about a runout's odds go to a mailbox with no room.
-        self._redactor = Redactor(room.code, PROJECTION, 1, runtime, Mailbox(0))
+        self._redactor = Redactor(room.code, _PROJECTION, 1, runtime, Mailbox(0))
         self._recorder, updates = _LastHand(), self._redactor.mailbox
-        self._actor = TableActor(POKER, saved, runtime, self._recorder, updates, Mailbox(0))
-        ref = TableRef(room.code, POKER.name, self._actor.mailbox, updates)
+        self._actor = TableActor(_GAME, saved, runtime, self._recorder, updates, Mailbox(0))
+        ref = TableRef(room.code, _GAME.name, self._actor.mailbox, updates)
         self._players = [_Player(seat, name, ref) for seat, name in enumerate(match.seat_names)]
 
     @property
@@ -191,8 +194,10 @@ class _Table:
         if result:
             if tell:
                 for seat, player in enumerate(self._players):
-                    tell(seat, result_of(self._seen_by(player), seat))
-            await self._end_hand(result)
+                    paid = copy(self._seen_by(player))
+                    paid.public = self._as_paid
+                    tell(seat, result_of(paid, seat))
+            self._end_hand(result)
             on_hand()
         elif self._silent_ticks > _MOST_SILENT_TICKS:
             raise MatchStopped(f"{self._actor.name} has stopped dealing.")
@@ -219,7 +224,7 @@ class _Table:
                         if player is self._players[0]:
                             self._mirror.feed(message)
                     case Result():
-                        result = message
+                        result, self._as_paid = message, self._mirror.public
             player.unread.clear()
         if read:
             self._silent_ticks = 0
@@ -229,7 +234,7 @@ class _Table:
         self._mirror.you, self._mirror.prompt = player.you, player.prompt
         return self._mirror
 
-    async def _end_hand(self, result: Result) -> None:
+    def _end_hand(self, result: Result) -> None:
         won = [row.stack - self._stack for row in result.stacks]
         if sum(won) or len(won) != len(self._players):
             raise MatchStopped(f"{self._actor.name} made or lost chips in {result.hand_id}: {won}")
@@ -238,10 +243,6 @@ class _Table:
             self._supervisor.stop(self._actor.name)
             return
         self._seed_rolls()
-        host = self._players[0].client
-        for player, chips in zip(self._players, won, strict=True):
-            if chips:
-                await host.ask(commands.Correct(0, player.who.id, -chips))
 
     def _seed_rolls(self) -> None:
         self._rng.seed(self._match.deck_seed(self._numbers[len(self.results)]))

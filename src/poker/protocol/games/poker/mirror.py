@@ -35,14 +35,13 @@ class PokerMirror(Mirror[PokerTableView, PokerYou, Prompt]):
             self.prompt = message
 
     def _game_event(self, table: PokerTableView, event: Tagged) -> PokerTableView:
-        match event:
-            case events.SetHand(hand):
-                if hand is None or hand.clock is None:
-                    self.prompt = None
-                return replace(table, hand=hand)
-            case events.Started():
-                self.prompt, self.log = None, []
-            case events.Acted():
+        if type(event) is events.SetHand:
+            if event.hand is None or event.hand.clock is None:
                 self.prompt = None
+            return replace(table, hand=event.hand)
+        if type(event) is events.Acted:
+            self.prompt = None
+        elif type(event) is events.Started:
+            self.prompt, self.log = None, []
         self.log.append(event)
         return table
