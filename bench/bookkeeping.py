@@ -47,7 +47,7 @@ def bare_count(self, latency_s):
 # can, by a built-in that does nothing.
 def bare_init(self, capacity, shipped=Mailbox.__init__):
     shipped(self, capacity)
-    self._now = float
+    self.now = float
 
 
 BARE = {
@@ -79,7 +79,7 @@ async def take_turns(server) -> None:
             setattr(*key, method)
         for child in supervisor.children.values():
             if (mailbox := child.actor.mailbox) is not None:
-                mailbox._now = clock.current_time if turn % 2 else float
+                mailbox.now = clock.current_time if turn % 2 else float
                 mailbox._busy_since = mailbox.in_hand = None
         supervisor.stop("monitor")
         await trio.sleep(0.01)

@@ -233,6 +233,8 @@ class RandomPlay:
         last, self._last = self._last, self._broadcast(self._last, change)
         for user_id, mirror in list(self.mirrors.items()):
             you, batch = self._last.news(_private(last, user_id), lambda: self.now)
+            if (common := self._last.common_news) and not _private(last, user_id).shut_out:
+                assert batch == (*common[0], *filter(None, [common[1].get(user_id)]))
             seen = mirror.public, mirror.you
             for text in batch:
                 assert b'"events":[]' not in text, "even an empty patch is a tell"

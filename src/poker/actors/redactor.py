@@ -195,10 +195,16 @@ class Redactor(Actor):
         broadcast = Broadcast(self._projection, update.table, last, update.events)
         batches: dict[_Viewer, Batch] = {}
         if broadcast.has_news:
-            now_ts = self._clock.now_ts
+            common = broadcast.common_news
             for viewer in self._viewers.values():
-                if viewer.you:
-                    viewer.you, batches[viewer] = broadcast.news(viewer.you, now_ts)
+                if not (you := viewer.you):
+                    continue
+                if common is None or you.shut_out:
+                    viewer.you, batches[viewer] = broadcast.news(you, self._clock.now_ts)
+                else:
+                    batch, prompts = common
+                    asked = you.user_id in prompts
+                    batches[viewer] = (*batch, prompts[you.user_id]) if asked else batch
         question = update.events and self._projection.question(update.table, broadcast.view)
         self._answer(update.replies, broadcast, batches)
         if broadcast.chat:
@@ -266,7 +272,7 @@ class Redactor(Actor):
 
     def _keep(self, batches: dict[_Viewer, Batch], replies: Sequence[Reply]) -> None:
         for viewer, earlier in self._unsent.items():
-            batches[viewer] = earlier + batches.get(viewer, ())
+            batches[viewer] = earlier + batches[viewer] if viewer in batches else earlier
         self._unsent = batches
         for reply in replies:
             if reply.acted_at is not None:
@@ -280,7 +286,7 @@ class Redactor(Actor):
             if batch:
                 viewer.outbox.send(batch)
         while self._acted_at:
-            self._counters.count_action(trio.current_time() - self._acted_at.pop())
+            self._counters.count_action(self._clock.trio_now() - self._acted_at.pop())
 
     def _pass_on(self, answer: Answer) -> None:
         last = self._last

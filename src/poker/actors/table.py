@@ -292,7 +292,7 @@ class TableActor(Actor):
         self._seq = seq
         if room:
             self._runtime.counters.count_rounds(change.entries)
-        self._idle_at = trio.current_time() + self._runtime.idle_s
+        self._idle_at = self._runtime.clock.trio_now() + self._runtime.idle_s
 
     def _report_bots(self, room: Room) -> None:
         if (bots := [seat.sitting for seat in room.seats if seat.bot]) != self._bots:
@@ -326,14 +326,15 @@ class TableActor(Actor):
     def _deadline(self) -> float:
         wait, stand_in_ts, clock = self._table.wait, self._table.stand_in_ts, self._runtime.clock
         deadline = self._idle_at if wait is None else clock.trio_time(wait.until_ts)
-        deadline = min(deadline, self._report_at)
+        if self._report_at < deadline:
+            deadline = self._report_at
         for offer in self._table.offers:
             deadline = min(deadline, clock.trio_time(offer.until_ts))
         return deadline if stand_in_ts is None else min(deadline, clock.trio_time(stand_in_ts))
 
     def _time_is_up(self) -> None:
         table, spare = self._table, None
-        if self._report_at <= trio.current_time():
+        if self._report_at <= self._runtime.clock.trio_now():
             self._report = None
             return self._tell_director()
         if table.stand_in_ts is not None and table.stand_in_ts <= self._runtime.clock.now_ts():

@@ -21,6 +21,7 @@ HIGH_CARD, PAIR, TWO_PAIR, TRIPS, STRAIGHT, FLUSH, FULL_HOUSE, QUADS = range(1, 
 STRAIGHT_FLUSH, ROYAL_FLUSH = 9, 10
 
 _ACE: Final = 14
+_DOWNWARDS: Final = range(_ACE, 1, -1)
 _VALUE: Final = {card: RANKS.index(card[0]) + 2 for card in DECK}
 _RANK_BIT: Final = {card: 1 << value for card, value in _VALUE.items()}
 
@@ -66,7 +67,7 @@ def _straight_top(rank_bits: int) -> int:
     """The top card of the best straight among these ranks, or 0."""
     bits = rank_bits | (rank_bits >> _ACE) << 1  # the ace plays low too
     runs = bits & bits << 1 & bits << 2 & bits << 3 & bits << 4
-    return max(runs.bit_length() - 1, 0)
+    return runs and runs.bit_length() - 1
 
 
 def _check_size(cards: int) -> None:
@@ -78,19 +79,19 @@ def _judge_flush(rank_bits: int) -> int:
     # Seven cards that hold a flush have no room for a full house or quads.
     if top := _straight_top(rank_bits):
         return _pack(ROYAL_FLUSH if top == _ACE else STRAIGHT_FLUSH, top)
-    return _pack(FLUSH, *[value for value in range(_ACE, 1, -1) if rank_bits >> value & 1][:5])
+    return _pack(FLUSH, *[value for value in _DOWNWARDS if rank_bits >> value & 1][:5])
 
 
 def _judge_ranks(counts: int) -> int:
-    held: list[int] = []
     by_count: tuple[list[int], ...] = ([], [], [], [], [])
-    rank_bits = 0
-    for value in range(_ACE, 1, -1):
+    rank_bits = cards = 0
+    for value in _DOWNWARDS:
         if count := counts >> 3 * (value - 2) & 7:
-            held.append(value)
-            by_count[count].append(value)
+            if count > 1:
+                by_count[count].append(value)
             rank_bits |= 1 << value
-    _check_size(sum([count * len(values) for count, values in enumerate(by_count)]))
+            cards += count
+    _check_size(cards)
     pairs, trips, quads = by_count[2:]
 
     if quads:
@@ -107,7 +108,8 @@ def _judge_ranks(counts: int) -> int:
         category, made, kickers = PAIR, pairs, 3
     else:
         category, made, kickers = HIGH_CARD, [], 5
-    return _pack(category, *made, *[value for value in held if value not in made][:kickers])
+    others = [value for value in _DOWNWARDS if rank_bits >> value & 1 and value not in made]
+    return _pack(category, *made, *others[:kickers])
 
 
 class _Table(dict[int, int]):

@@ -62,23 +62,27 @@ class Broadcast:
         self._public: Batch = ()
         self._notices: list[state.Notice] = []
         self._personal: Callable[[You, Batch], Batch] | None = None
-        self._before = table if isinstance(last, int) else last.table
         self._seats_changed: bool | None = None  # until someone who is shut out needs to know
         if isinstance(last, int):
+            self._before = table
             self.version, self._only_play, self._stirred = last, False, True
             self.view, self._prompts = projection.public(table), projection.prompts(table)
         else:
+            self._before = last.table
             self._follow(last, happened)
         self.has_news = bool(self._public or self._stirred or self._notices or self._new_prompts)
 
+    @property
+    def common_news(self) -> tuple[Batch, Mapping[UserId, bytes]] | None:
+        """After most moves, all of `news` for whoever is not shut out: a batch, then any prompt."""
+        if self._stirred or self._notices or self._personal:
+            return None
+        return self._public, self._new_prompts
+
     def news(self, was: You, now_ts: Callable[[], Millis]) -> tuple[You | None, Batch]:
         """Bring up to date a viewer who has had every broadcast so far."""
-        if self._stirred or self._notices or self._personal or was.shut_out:
-            you, batch = self._own_news(was, now_ts)
-            return you, batch + self._notices_for(was.user_id) if self._notices else batch
-        if was.user_id in self._new_prompts:
-            return was, (*self._public, self._new_prompts[was.user_id])
-        return was, self._public
+        you, batch = self._own_news(was, now_ts)
+        return you, batch + self._notices_for(was.user_id) if self._notices else batch
 
     def sync(
         self, viewer: UserId, now_ts: Millis, chat: tuple[messages.Chat, ...]
@@ -132,11 +136,14 @@ class Broadcast:
     def _settings(self, old: TableView) -> list[Tagged]:
         new = self.view
         changes: list[Tagged] = []
-        before = {seat.seat: seat for seat in old.seats}
-        for seat in new.seats:
-            if (was := before.pop(seat.seat, None)) is not seat and was != seat:
-                changes.append(events.SetSeat(seat))
-        changes += map(events.Vacated, before)
+        if self._only_play:  # so the same seats are taken
+            for was, seat in zip(old.seats, new.seats, strict=True):
+                if was is not seat and was != seat:
+                    changes.append(events.SetSeat(seat))
+        else:
+            before = {seat.seat: seat for seat in old.seats}
+            changes += [events.SetSeat(s) for s in new.seats if before.pop(s.seat, None) != s]
+            changes += map(events.Vacated, before)
         if set_round := self._projection.set_round(old, new):
             changes.append(set_round)
         if old.room != new.room:

@@ -188,8 +188,9 @@ def next_deal(table: Table) -> NextDeal:
 
 def you_view(kind: type[Private], table: Table, viewer: UserId, **own: Any) -> Private:
     room = table.room
-    host, seat = room.hosted_by(viewer), room.seat_of(viewer)
-    petitions = tuple([each for each in room.petitions if host or each.user_id == viewer])
+    seat, petitions = room.seat_of(viewer), room.petitions
+    if petitions and not room.hosted_by(viewer):
+        petitions = tuple([each for each in petitions if each.user_id == viewer])
     where = _whereabouts(table, viewer) if table.orders and not (seat and seat.stack) else {}
     if seat is None:
         shut_out, back = _shut_out(table, viewer), returning(room, viewer)
@@ -219,5 +220,7 @@ def dealt_in(current: Round | None, seat: Seat | None) -> bool:
     """Since the deal a seat may have changed hands, or been given to another account."""
     if current is None or seat is None:
         return False
-    entrants = current.start.entrants
-    return any(e.sitting == seat.sitting and e.user_id == seat.user_id for e in entrants)
+    for entrant in current.start.entrants:
+        if entrant.sitting == seat.sitting:
+            return entrant.user_id == seat.user_id
+    return False

@@ -26,8 +26,8 @@ class Damaged(Exception):
 
 
 def frame(record: Record) -> bytes:
-    body = _encode(record)
-    return _HEAD.pack(len(body), crc32(len(body).to_bytes(4)), crc32(body)) + body
+    length = len(body := _encode(record))
+    return _HEAD.pack(length, crc32(length.to_bytes(4)), crc32(body)) + body
 
 
 def unframe(data: bytes, most: int, codec: Codec) -> tuple[list[Record], int]:

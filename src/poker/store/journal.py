@@ -13,6 +13,7 @@ import re
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 from time import monotonic
 from typing import Final
 
@@ -125,22 +126,22 @@ class Journal:
             if self._unmark_at is not None and self._stopwatch() >= self._unmark_at:
                 self._unmark()
             return False
-        data = frame(record)
-        if len(data) > MAX_BODY_BYTES:  # it would read back as damage
-            self._abandon(f"table {record.code} made a record of {len(data):,} bytes")
+        length, starts = len(data := frame(record)), self._starts
+        if length > MAX_BODY_BYTES:  # it would read back as damage
+            self._abandon(f"table {record.code} made a record of {length:,} bytes")
             return False
-        if self.size + len(data) > self.max_bytes:
+        if (self.end - starts[0] if starts else 0) + length > self.max_bytes:
             self._abandon(f"it has reached its limit of {self.max_bytes:,} bytes")
             return False
-        if not self._starts or self.end - self._starts[-1] >= self._segment_bytes:
-            self._starts.append(self.end)
+        if not starts or self.end - starts[-1] >= self._segment_bytes:
+            starts.append(self.end)
         began = self._stopwatch()
         try:
-            self._disk.append(_name(self._starts[-1]), data)
+            self._disk.append(_name(starts[-1]), data)
         except OSError as error:
             self._abandon(_reason(error))
             return False
-        self.end += len(data)
+        self.end += length
         if self._stopwatch() - began > STALL_S:
             self._stalls.append(began)
             if len(self._stalls) == 3 and began - self._stalls[0] < 60:
@@ -264,6 +265,7 @@ class Journal:
             self._unmark_at = None
 
 
+@lru_cache(maxsize=1)
 def _name(start: int) -> str:
     return f"{start:016d}.journal"
 

@@ -79,7 +79,15 @@ class WebSocket:
         return self._ready.pop(0) if self._ready else None
 
     def send(self, batch: Sequence[bytes]) -> None:
-        self._write(b"".join(map(text_frame, batch)))
+        data = b"".join(map(text_frame, batch))
+        if self._backlog is None and not self.close_code:
+            self._quiet = False
+            try:
+                data = data[self._socket.send(data) :]
+            except OSError:
+                return self._write(data)  # meets it again, and knows what to do
+        if data:
+            self._write(data)
 
     def ping_if_quiet(self) -> None:
         """Ping, if nothing has been written since this was last called."""

@@ -50,7 +50,8 @@ class TableClient:
 
     def offer(self, request: TableRequest) -> bool:
         """As `ask`, but False where that would wait or raise."""
-        return self.ref.table.offer(Asked(self._viewer, self._who, request, trio.current_time()))
+        table = self.ref.table
+        return table.offer(Asked(self._viewer, self._who, request, table.now()))
 
     async def leave(self, request: Leave, patience_s: float) -> bool:
         """False if the table refuses. One that is slow to answer is taken to agree."""

@@ -52,7 +52,6 @@ class Mailbox(Generic[Message]):
     __slots__ = (
         "_busy_since",
         "_capacity",
-        "_now",
         "_peak",
         "_promised",
         "_queue",
@@ -61,6 +60,7 @@ class Mailbox(Generic[Message]):
         "closed",
         "handling_s",
         "in_hand",
+        "now",
         "received",
     )
 
@@ -70,7 +70,7 @@ class Mailbox(Generic[Message]):
         self._receiver: trio.lowlevel.Task | None = None  # while it waits
         self._senders: trio.lowlevel.ParkingLot | None = None  # until one has to wait
         self._promised = 0  # places kept for senders that have been woken
-        self._now = trio.lowlevel.current_clock().current_time  # a third of the cost of trio's own
+        self.now = trio.lowlevel.current_clock().current_time  # a third of the cost of trio's own
         self._busy_since: float | None = None
         self.handling_s = 0.0
         self._peak = self.received = 0
@@ -82,19 +82,19 @@ class Mailbox(Generic[Message]):
 
     def post(self, message: Message) -> None:
         """Send without waiting, even past the capacity. A closed mailbox drops the message."""
-        if not self.closed:
-            self._queue.append((self._now(), message))
-            if (depth := len(self._queue)) > self._peak:
-                self._peak = depth
-            if task := self._receiver:
-                self._receiver = None
-                trio.lowlevel.reschedule(task)
+        self.offer(message, even_if_full=True)
 
-    def offer(self, message: Message) -> bool:
+    def offer(self, message: Message, even_if_full: bool = False) -> bool:
         """Send without waiting. False if the mailbox is full or closed."""
-        if self.closed or len(self._queue) + self._promised >= self._capacity:
+        depth = len(self._queue)
+        if self.closed or (depth + self._promised >= self._capacity and not even_if_full):
             return False
-        self.post(message)
+        self._queue.append((self.now(), message))
+        if depth >= self._peak:
+            self._peak = depth + 1
+        if task := self._receiver:
+            self._receiver = None
+            trio.lowlevel.reschedule(task)
         return True
 
     def merge(self, message: Message, join: Callable[[Message, Message], Message | None]) -> None:
@@ -134,7 +134,7 @@ class Mailbox(Generic[Message]):
             await trio.lowlevel.wait_task_rescheduled(self._stop_waiting)
         if self.closed:  # an actor that was stopped after it was woken must take no more
             await trio.lowlevel.checkpoint_if_cancelled()
-        self._busy_since = self._now()
+        self._busy_since = self.now()
         self.in_hand = message = self._pop()
         return message
 
@@ -145,7 +145,12 @@ class Mailbox(Generic[Message]):
 
     def take(self, most: int) -> list[Message]:
         """Up to `most` of the messages that are already here."""
-        return [self._pop() for _ in range(min(most, len(self._queue)))]
+        if self._senders or most < len(self._queue):
+            return [self._pop() for _ in range(min(most, len(self._queue)))]
+        taken = [message for _, message in self._queue]
+        self._queue.clear()
+        self.received += len(taken)
+        return taken
 
     def take_leading(self, kind: type[Kind]) -> list[Kind]:
         """The next messages that are already here, as far as the first of another kind."""
@@ -157,7 +162,7 @@ class Mailbox(Generic[Message]):
 
     def done(self) -> None:
         if self._busy_since is not None:
-            self.handling_s += self._now() - self._busy_since
+            self.handling_s += self.now() - self._busy_since
         self._busy_since = self.in_hand = None
 
     def close(self) -> None:
@@ -167,7 +172,7 @@ class Mailbox(Generic[Message]):
             self._senders.unpark_all()
 
     def statistics(self) -> MailboxStatistics:
-        now = self._now()
+        now = self.now()
         return MailboxStatistics(
             depth=len(self._queue),
             peak=self._peak,

@@ -32,10 +32,8 @@ def begin(start: HandStarted, deck: DealtDeck) -> tuple[PokerRound, tuple[Event,
 
 def holes(deck: DealtDeck, setup: Setup) -> tuple[tuple[Card, ...], ...]:
     players, each = len(setup.seats), VARIANTS[setup.variant].hole_cards
-    return tuple(
-        tuple(deck.cards[position] for position in layout.hole_positions(players, index, each))
-        for index in range(players)
-    )
+    dealt = deck.cards[: players * each]  # as in `layout.hole_positions`
+    return tuple([dealt[index::players] for index in range(players)])
 
 
 def play(current: PokerRound, step: HandStep) -> tuple[PokerRound, tuple[Event, ...]]:
@@ -84,14 +82,15 @@ def with_rabbit(finished: PokerRound) -> PokerRound:
 def ending(current: PokerRound) -> HandEnded:
     """The record of a settled hand."""
     hand = current.hand
-    contested = sum(not player.folded for player in hand.players) > 1
-    outcomes, rakes = [], rake.by_seat(current)
+    contested = sum([not player.folded for player in hand.players]) > 1
+    outcomes, rakes, wins = [], rake.by_seat(current), dict.fromkeys(hand.setup.seats, 0)
+    for award in hand.awards:
+        wins[award.seat] += award.amount
     for player, before in zip(hand.players, hand.setup.stacks, strict=True):
-        won = sum(award.amount for award in hand.awards if award.seat == player.seat)
-        best, raked = None, rakes.get(player.seat, 0)
+        won, best, raked = wins[player.seat], None, rakes.get(player.seat, 0) if rakes else 0
         if player.tabled:
-            best = max(hand.variant.best(player.cards, board) for board in hand.boards)
-        collected = bounty.net(hand, player.seat)
+            best = max([hand.variant.best(player.cards, board) for board in hand.boards])
+        collected = bounty.net(hand, player.seat) if hand.bounty else 0
         outcomes.append(
             Outcome(
                 cards=player.cards,

@@ -11,7 +11,7 @@ over the slots that hold a two to a five, and its proof opens them.
 
 from collections.abc import Iterator
 from hashlib import sha256
-from itertools import count
+from itertools import chain, count
 from typing import Final
 
 from msgspec import Struct
@@ -72,6 +72,15 @@ class _Hmac:
         return outer.digest()
 
 
+class Salts(_Hmac):
+    """Those of one deck, under its seed."""
+
+    __slots__ = ()
+
+    def of_slot(self, slot: int) -> bytes:
+        return self.of(_SALT_LABELS[slot])
+
+
 def seal(deck_key: bytes, nonce: bytes, hand_id: HandId) -> SealedDeck:
     """The deck that this key and nonce stand for. A nonce must never be dealt twice."""
     return _seal(_Hmac(deck_key).of(b"poker/1/seed" + nonce), nonce, hand_id)
@@ -91,7 +100,7 @@ def order(deck: SealedDeck, entropy: Entropy, *, short: bool = False) -> DealtDe
 
 
 def salt(deck: SealedDeck, slot: int) -> bytes:
-    return _Hmac(deck.seed).of(_SALT_LABELS[slot])
+    return Salts(deck.seed).of_slot(slot)
 
 
 def commit_to_card(slot_salt: bytes, card: Card) -> bytes:
@@ -137,5 +146,5 @@ def _shuffle(keyed: _Hmac) -> bytes:
 
 
 def _stream(keyed: _Hmac) -> Iterator[int]:
-    for block in count():
-        yield from keyed.of(b"poker/1/shuffle" + block.to_bytes(4, "big"))
+    blocks = (keyed.of(b"poker/1/shuffle" + block.to_bytes(4, "big")) for block in count())
+    return chain.from_iterable(blocks)

@@ -240,4 +240,4 @@ def _won(seat: PokerSeat, won: Chips) -> PokerSeat:
 
 def _play(current: PokerRound, step: HandStep) -> Step[PokerRound]:
     after, events = dealer.play(current, step)
-    return Step(after, events, (Stepped(current.id, len(current.steps), step),))
+    return Step(after, events, (Stepped(current.start.round_id, len(current.steps), step),))

@@ -184,7 +184,7 @@ def _check_cards(setup: Setup, cards: list[Card]) -> None:
 
 def check_invariants(hand: Hand) -> None:
     """Raise `BrokenInvariant` unless every chip is accounted for and the hand can go on."""
-    behind = paid = bets = live = 0
+    behind = paid = bets = antes = gathered = brought = live = 0
     actor_can_act = False
     for player, start_stack in zip(hand.players, hand.setup.stacks, strict=True):
         if player.stack < 0 or not 0 <= player.bet <= player.paid <= start_stack:
@@ -192,18 +192,21 @@ def check_invariants(hand: Hand) -> None:
         behind += player.stack
         paid += player.paid
         bets += player.bet
+        antes += player.ante
+        brought += start_stack
         if not player.folded:
             live += 1
             if player.seat == hand.to_act:
                 actor_can_act = player.stack > 0
 
-    gathered = sum([pot.amount for pot in hand.pots])
+    for pot in hand.pots:
+        gathered += pot.amount
     if hand.phase == "over":
         behind -= paid
         gathered += sum([award.amount for award in hand.awards])
     elif not hand.pots:
-        gathered = sum([player.ante for player in hand.players])
-    if behind + paid != sum(hand.setup.stacks):
+        gathered = antes
+    if behind + paid != brought:
         raise BrokenInvariant("chips were made or lost")
     if gathered + bets != paid:
         raise BrokenInvariant("the pots do not hold what was paid in")

@@ -129,7 +129,10 @@ class Hand(Struct, frozen=True, gc=False):
     @property
     def pot(self) -> Chips:
         """Every chip put in and not yet paid out."""
-        return 0 if self.phase == "over" else sum([player.paid for player in self.players])
+        paid = 0
+        for player in self.players:
+            paid += player.paid
+        return 0 if self.phase == "over" else paid
 
 
 class Options(Struct, frozen=True, gc=False):

@@ -4,6 +4,7 @@ Hole cards go round one at a time from the left of the button, and a card is bur
 street. A second run, or a second board, follows the first, with burns of its own.
 """
 
+from functools import cache
 from typing import Final
 
 from poker.engine.poker.variants import Variant
@@ -15,11 +16,13 @@ _BOARD_OFFSETS: Final = (1, 2, 3, 5, 7)
 _BOARD_AND_BURNS: Final = 8
 
 
+@cache
 def hole_positions(players: int, index: int, hole_cards: int = 2) -> tuple[int, ...]:
     """The cards of the player `index` places clockwise from the left of the button."""
     return tuple(range(index, hole_cards * players, players))
 
 
+@cache
 def board_positions(players: int, hole_cards: int = 2) -> tuple[int, ...]:
     return tuple(hole_cards * players + offset for offset in _BOARD_OFFSETS)
 

@@ -12,9 +12,9 @@ def gather(hand: Hand) -> tuple[Hand, tuple[Event, ...]]:
     """Close a betting round: return what nobody called, and make the pots."""
     called = sorted([player.bet for player in hand.players])[-2]
     events: list[Event] = []
-    players = []
+    players = list(hand.players)
     live = with_chips = 0
-    for player in hand.players:
+    for index, player in enumerate(hand.players):
         if player.bet > called:
             back = player.bet - called
             events.append(Returned(player.seat, back))
@@ -25,7 +25,7 @@ def gather(hand: Hand) -> tuple[Hand, tuple[Event, ...]]:
             live += 1
             if player.stack:
                 with_chips += 1
-        players.append(player)
+        players[index] = player
 
     # A round that was checked through changes no pot, and most rounds move no chip.
     unchanged = hand.pots and not called and len(hand.pots[0].seats) == live

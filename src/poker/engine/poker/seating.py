@@ -52,7 +52,8 @@ def arrange(
     """
 
     def after(seat: SeatIndex, players: Iterable[Candidate]) -> list[Candidate]:
-        return sorted(players, key=lambda player: (player.seat - seat - 1) % seat_count)
+        by_distance = {(player.seat - seat - 1) % seat_count: player for player in players}
+        return [by_distance[distance] for distance in sorted(by_distance)]
 
     def between(first: SeatIndex, seat: SeatIndex, last: SeatIndex) -> bool:
         return (seat - first) % seat_count <= (last - first) % seat_count

@@ -1,6 +1,8 @@
 """A hand at a table, and what can happen to it besides the events of the hand itself."""
 
-from typing import cast
+from collections.abc import Callable
+from operator import attrgetter
+from typing import Final
 
 from msgspec import Struct
 
@@ -49,6 +51,5 @@ class Rabbit(Struct, frozen=True, gc=False):
     second: tuple[Card, ...] = ()
 
 
-def parts(table: Table) -> tuple[PokerRoom, PokerRound | None]:
-    """A poker table's room and its hand on view, as the types that they are."""
-    return cast("tuple[PokerRoom, PokerRound | None]", (table.room, table.round))
+# A poker table's room and its hand on view, as the types that they are.
+parts: Final[Callable[[Table], tuple[PokerRoom, PokerRound | None]]] = attrgetter("room", "round")

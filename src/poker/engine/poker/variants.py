@@ -92,6 +92,8 @@ class Variant(Struct, frozen=True, gc=False):
         >>> OMAHA_HI_LO.describe(["As", "2d", "Kc", "Kh"], ["8s", "6d", "3c"])
         'Pair of kings; 8-6-3-2-A low'
         """
+        if self is HOLDEM:
+            return ranking.name_of(strength((*hole, *board)))
         high, low = self.name_of(self.best(hole, board)), self.low(hole, board)
         return f"{high}; {low.name}" if low else high
 

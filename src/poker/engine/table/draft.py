@@ -36,16 +36,16 @@ class Draft:
         self.table = replace(self.table, **fields)
 
     def set_room(self, **fields: Any) -> None:
-        self.set(room=replace(self.table.room, **fields))
+        self.table = replace(self.table, room=replace(self.table.room, **fields))
 
     def set_seat(self, seat: Seat, **fields: Any) -> Seat:
         changed = replace(seat, **fields)
         seats = self.room.seats
-        self.set_room(seats=tuple(changed if old.seat == seat.seat else old for old in seats))
+        self.set_room(seats=tuple([changed if old.seat == seat.seat else old for old in seats]))
         return changed
 
     def own_seat(self, user_id: UserId) -> Seat:
-        seat = self.room.seat_of(user_id)
+        seat = self.table.room.seat_of(user_id)
         if seat is None:
             raise Refusal("not_seated", "Take a seat first.")
         return seat

@@ -42,7 +42,7 @@ def add_entropy(draft: Draft, user_id: UserId, request: AddEntropy) -> None:
 def move(draft: Draft, user_id: UserId, request: TurnRequest) -> None:
     table = draft.table
     current, wait = table.open_round, table.wait
-    if current is None or wait is None or current.id != request.round_id:
+    if current is None or wait is None or current.start.round_id != request.round_id:
         raise Refusal("stale_hand", f"That {draft.round_word} is over.")
     index = current.seat_of(user_id)
     if index is None:
@@ -64,19 +64,21 @@ def proceed(draft: Draft, grace_ms: Millis = 0) -> None:
     """Take the steps that need no wait, then set the next wait."""
     game = draft.table.game
     for _ in range(MAX_STEPS_WITHOUT_A_WAIT):
-        current = _open(draft)
+        current = draft.table.round
+        assert current is not None
         match awaited := game.waiting_for(current):
             case Clock() if (absent := _first_absent(draft, awaited.seats)) is not None:
                 _take(draft, game.leave(current, absent))
             case Clock():
                 total_ms = awaited.ms or current.start.rules.action_seconds * 1000
-                return _wait(draft, "clock", total_ms, grace_ms, awaited.seats)
+                return _wait(draft, current.turn, "clock", total_ms, grace_ms, awaited.seats)
             case Beat(0):
                 _take(draft, game.timeout(current))
             case Beat():
-                return _wait(draft, "beat", awaited.ms if draft.table.pacing.beats else 0)
+                beat_ms = awaited.ms if draft.table.pacing.beats else 0
+                return _wait(draft, current.turn, "beat", beat_ms)
             case Vote():
-                return _wait(draft, "vote", awaited.ms, grace_ms)
+                return _wait(draft, current.turn, "vote", awaited.ms, grace_ms)
             case Over():
                 game.check(current)
                 return _pay_out(draft, game.settle(draft, current))
@@ -182,7 +184,7 @@ def _deal_next(draft: Draft, spare: Seal) -> None:
         started_ts=draft.now,
         rules=sit_and_go.current_rules(room),
         ranked=room.rules.ranked and not room.tournament and not any(s.bot for s in playing),
-        entrants=tuple(Entrant(s.seat, s.user_id, s.name, s.sitting) for s in playing),
+        entrants=tuple([Entrant(s.seat, s.user_id, s.name, s.sitting) for s in playing]),
         nonce=table.next_seal.nonce,
         commit=table.next_seal.commit,
         entropy=table.entropy,
@@ -241,7 +243,8 @@ def _pay_out(draft: Draft, payout: Payout) -> None:
     if room.last_round or payout.ends_game:
         end_game(draft)
     # Seats change in a transition of their own, so that the payout is seen with chips conserved.
-    if any(deferred.is_due(draft.room, seat) for seat in draft.room.seats):
+    room = draft.room
+    if any(deferred.is_due(room, seat) for seat in room.seats):
         draft.set(wait=Wait("tidy", draft.now))
     else:
         _wait_ceremony(draft)
@@ -266,24 +269,26 @@ def _time_out(draft: Draft, wait: Wait) -> None:
 
 
 def _take(draft: Draft, step: Step[Round]) -> None:
-    draft.set(round=step.state)
+    draft.table = replace(draft.table, round=step.state)
     draft.events += step.events
     draft.entries += step.entries
 
 
 def _wait(
     draft: Draft,
+    turn: int,
     kind: WaitKind,
     total_ms: Millis,
     grace_ms: Millis = 0,
     on_the_clock: tuple[SeatIndex, ...] = (),
 ) -> None:
     """Within one turn the deadline stands, whoever answers meanwhile."""
-    turn, running = _open(draft).turn, draft.table.wait
+    running = draft.table.wait
     if running and running.turn == turn and running.kind in (kind, "bank"):
-        draft.set(wait=replace(running, seats=on_the_clock))
+        wait = replace(running, seats=on_the_clock)
     else:
-        draft.set(wait=Wait(kind, draft.now + total_ms + grace_ms, total_ms, on_the_clock, turn))
+        wait = Wait(kind, draft.now + total_ms + grace_ms, total_ms, on_the_clock, turn)
+    draft.table = replace(draft.table, wait=wait)
 
 
 def _wait_ceremony(draft: Draft) -> None:
@@ -313,9 +318,11 @@ def _bank_ms(draft: Draft, wait: Wait) -> Millis:
 
 
 def _first_absent(draft: Draft, on_the_clock: tuple[SeatIndex, ...]) -> SeatIndex | None:
+    room = draft.table.room
     for index in on_the_clock:
-        seat = _seat(draft, index)
-        if (seat.leaving or not seat.ready) and draft.room.forfeits(seat):
+        seat = room.seat_at(index)
+        assert seat is not None
+        if (seat.leaving or not seat.ready) and room.forfeits(seat):
             return index
     return None
 

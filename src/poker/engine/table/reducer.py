@@ -225,9 +225,9 @@ def _finish(draft: Draft, before: Table) -> Change:
         deferred.refill_bots(draft)
         sit_and_go.start_if_full(draft)
         flow.schedule(draft)
-    if draft.room is not before.room or draft.table.present is not before.present:
+    if draft.table.room is not before.room or draft.table.present is not before.present:
         succession.watch(draft)
-    if draft.table.offers or draft.room.waiting:
+    if draft.table.offers or draft.table.room.waiting:
         waiting_list.watch(draft)
     _check_invariants(draft.table, before)
     return draft.finish()
@@ -245,6 +245,7 @@ def _check_invariants(table: Table, before: Table) -> None:
         backing.check(before.room, room)
     # A tournament's table takes people in and tops them up in the transition that deals to them.
     if current is not None and (current.id == before.room.open_round_id or not room.directed):
-        was, now = ({s.sitting: s.stack for s in each.seats} for each in (before.room, room))
-        if any(now.get(e.sitting) != was[e.sitting] for e in current.start.entrants):
+        was = {seat.sitting: seat.stack for seat in before.room.seats}
+        now = {(seat.sitting, seat.stack) for seat in room.seats}
+        if not now.issuperset([(e.sitting, was[e.sitting]) for e in current.start.entrants]):
             raise BrokenInvariant("A seat changed under an open round.")

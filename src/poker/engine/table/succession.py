@@ -43,7 +43,9 @@ def pass_on(draft: Draft) -> None:
 def host_is_away(table: Table) -> bool:
     """Whether no host or co-host is here. One who has left in mid-round still seems to be."""
     room = table.room
-    return not room.directed and not any(
+    if room.directed or room.host in table.present:
+        return False
+    return not any(
         user_id in table.present or ((seat := room.seat_of(user_id)) and seat.leaving)
         for user_id in (room.host, *room.cohosts)
     )

@@ -20,7 +20,7 @@ _POT_TWELFTHS: Final = (4, 6, 9, 12)
 
 
 def hand_view(table: Table, current: PokerRound) -> views.HandView:
-    hand, start, over = current.hand, current.start, current.over
+    hand, start, over = current.hand, current.start, current.hand.phase == "over"
     return views.HandView(
         id=start.round_id,
         number=start.number,
@@ -29,7 +29,9 @@ def hand_view(table: Table, current: PokerRound) -> views.HandView:
         button=start.positions.button,
         big_blind=start.rules.big_blind,
         current_bet=hand.current_bet,
-        pots=tuple([views.PotView(pot.amount, pot.seats) for pot in hand.pots]),
+        pots=tuple([views.PotView(pot.amount, pot.seats) for pot in hand.pots])
+        if hand.pots
+        else (),
         clock=_clock_view(table, current),
         second_board=hand.second_board,
         over=over,
@@ -77,18 +79,20 @@ def prompt(table: Table) -> tuple[UserId, messages.Prompt] | None:
     index, pot = hand.setup.seats.index(options.seat), hand.pot
     raises: tuple[int, ...] = ()
     if low is not None and high is not None:
-        after_call = limits.counted_pot(hand) + options.to_call
-        sizes = [hand.current_bet + after_call * part // 12 for part in _POT_TWELFTHS]
-        raises = tuple([low if size < low else high if size > high else size for size in sizes])
+        counted = limits.counted_pot(hand) if hand.setup.limit == "pot" else pot
+        after_call = counted + options.to_call
+        for part in _POT_TWELFTHS:
+            size = hand.current_bet + after_call * part // 12
+            raises += (low if size < low else high if size > high else size,)
     odds = 0
     if options.to_call:
-        matched = hand.players[index].bet + options.to_call
-        out_of_reach = sum(
-            [player.bet - matched for player in hand.players if player.bet > matched]
-        )
-        odds = round(100 * options.to_call / (pot - out_of_reach + options.to_call))
+        matched, in_reach = hand.players[index].bet + options.to_call, pot
+        for player in hand.players:
+            if player.bet > matched:
+                in_reach -= player.bet - matched
+        odds = round(100 * options.to_call / (in_reach + options.to_call))
     return current.start.entrants[index].user_id, messages.Prompt(
-        current.id,
+        current.start.round_id,
         table.turn,
         options.seat,
         options.to_call,

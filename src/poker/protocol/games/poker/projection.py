@@ -87,10 +87,10 @@ class PokerProjection(Projection[PokerTableView, PokerYou]):
             cards=cards,
             hand_name=name,
             will_post=seat.will_post,
-            next_hand=way_in(table, seat),
+            next_hand=way_in(table, seat) if seat.owes_blind else None,
             straddles=seat.straddles,
             hand_names=names,
-            choice=seat.choice if seat.choice in room.rules.games else None,
+            choice=seat.choice if seat.choice and seat.choice in room.rules.games else None,
         )
 
     def prompts(self, table: Table) -> Mapping[UserId, bytes]:
@@ -143,15 +143,20 @@ class PokerProjection(Projection[PokerTableView, PokerYou]):
     def public_after_play(self, view: PokerTableView, old: Table, new: Table) -> PokerTableView:
         (_, earlier), (room, current), seats = parts(old), parts(new), list(view.seats)
         assert earlier is not None and current is not None
-        for before, player in zip(earlier.hand.players, current.hand.players, strict=True):
+        playing, face_up = room.open_round_id is not None, None
+        everyone = earlier.hand.players, current.hand.players, current.start.entrants
+        for before, player, entrant in zip(*everyone, strict=True):
             if player is before and not player.tabled:  # a tabled hand's name follows the board
                 continue
-            sitting = current.start.entrants[current.hand.setup.seats.index(player.seat)].sitting
-            face_up = visible_cards(current, None).get(player.seat) if any(player.exposed) else None
             for index, seat in enumerate(room.seats):
-                if seat.sitting == sitting:
-                    seats[index] = _seat_view(new, seat, player, face_up)
-                    break
+                if seat.sitting != entrant.sitting:
+                    continue
+                if playing and True not in player.exposed:
+                    seats[index] = _after_betting(seats[index], seat, player)
+                else:
+                    face_up = face_up or visible_cards(current, None)
+                    seats[index] = _seat_view(new, seat, player, face_up.get(player.seat))
+                break
         return replace(view, seats=tuple(seats), hand=hand_view(new, current))
 
     def private_after_play(self, you: PokerYou, new: Table) -> PokerYou:
@@ -200,6 +205,18 @@ def _seat_view(
         waiting=seat.ready and seat.owes_blind and room.positions is not None,
         hands_won=seat.hands_won,
         biggest_pot=seat.biggest_pot,
+    )
+
+
+def _after_betting(view: PokerSeatView, seat: PokerSeat, player: Player) -> PokerSeatView:
+    """All that can change in mid-hand about a seat whose cards are face down."""
+    return replace(
+        view,
+        stack=player.stack,
+        net=player.stack - seat.bought - seat.adjusted,
+        bet=player.bet,
+        status=_status(player, True),
+        last_action=player.last_action,
     )
 
 

@@ -5,7 +5,7 @@ docs/fairness.md is the specification. static/js/games/poker/verify.js is the br
 
 import re
 from base64 import b64decode, b64encode
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import Final, Literal
 
 from msgspec import UNSET, Struct, UnsetType, field
@@ -79,15 +79,16 @@ class ProofCheck(Struct, frozen=True, gc=False):
 
 
 class Prover:
-    """Makes each viewer's proof of one hand, sharing the hashing between them."""
+    """Makes each viewer's proof of one hand, sharing between them what they both may see."""
 
-    __slots__ = ("_commitments", "_dealt", "_entropy", "_openings")
+    __slots__ = ("_commitments", "_dealt", "_entropy", "_opened", "_salts")
 
     def __init__(self, dealt: DealtDeck) -> None:
         self._dealt = dealt
         self._commitments = b64encode(dealt.sealed.commitments).decode()
         self._entropy = tuple([SeatEntropy(seat, digits) for seat, digits in dealt.entropy])
-        self._openings: dict[int, Opening] = {}
+        self._salts = deck.Salts(dealt.sealed.seed)
+        self._opened: dict[Hashable, tuple[Opening, ...]] = {}  # by all that decides them
 
     def prove(
         self,
@@ -111,13 +112,20 @@ class Prover:
         sealed = self._dealt.sealed
         visible = tuple([Hole(s, holes[s]) for s in seats if s in holes and any(holes[s])])
         layout = Layout(variant.hole_cards, 2 if double_board else 1)
-        claims = _claims(layout, seats, visible, (board, second_board), (rabbit, second_rabbit))
-        if claims is None:
-            raise ValueError("These seats and cards are not the shape of a deal.")
-        openings = [self._open(position, card) for position, card in claims.items()]
+        opened, openings = self._opened, list[Opening]()
+        for hole in visible:
+            if (held := (layout, seats, hole)) not in opened:
+                opened[held] = self._open(_hole_claims(*held))
+            openings += opened[held]
+        if (felt := (layout, seats, (board, second_board), (rabbit, second_rabbit))) not in opened:
+            opened[felt] = self._open(_board_claims(*felt))
+        openings += opened[felt]
         if variant.short:
-            left_out = enumerate(deck.NOT_IN_SHORT_DECK)
-            openings += [self._opening(sealed.slots.index(n), card) for n, card in left_out]
+            if "left out" not in opened:
+                left_out = enumerate(deck.NOT_IN_SHORT_DECK)
+                slots = [(sealed.slots.index(n), card) for n, card in left_out]
+                opened["left out"] = self._openings(slots)
+            openings += opened["left out"]
         proof = Proof(
             deck.FORMAT,
             sealed.round_id,
@@ -137,18 +145,17 @@ class Prover:
         named = {"layout": layout, "deck_kind": "short" if variant.short else "full"}
         return replace(proof, version=deck.VARIANT_FORMAT, second_rabbit=second_rabbit, **named)
 
-    def _open(self, position: int, card: Card) -> Opening:
+    def _open(self, claims: dict[int, Card] | None) -> tuple[Opening, ...]:
+        if claims is None:
+            raise ValueError("These seats and cards are not the shape of a deal.")
         dealt = self._dealt
-        if dealt.cards[position] != card:
-            raise ValueError("The cards to prove were not dealt from this deck.")
-        return self._opening(dealt.slot_order[position], card)
+        for position in claims:
+            if dealt.cards[position] != claims[position]:
+                raise ValueError("The cards to prove were not dealt from this deck.")
+        return self._openings([(dealt.slot_order[at], claims[at]) for at in claims])
 
-    def _opening(self, slot: int, card: Card) -> Opening:
-        opening = self._openings.get(slot)
-        if opening is None:
-            opening = Opening(slot, card, deck.salt(self._dealt.sealed, slot).hex())
-            self._openings[slot] = opening
-        return opening
+    def _openings(self, slots: list[tuple[int, Card]]) -> tuple[Opening, ...]:
+        return tuple([Opening(slot, card, self._salts.of_slot(slot).hex()) for slot, card in slots])
 
 
 def verify(proof: Proof) -> ProofCheck:
@@ -216,23 +223,38 @@ def _claims(
     rabbits: tuple[tuple[Card, ...], tuple[Card, ...]],
 ) -> dict[int, Card] | None:
     """Which card is said to lie at each position from the top, or None if this is no deal."""
+    claims = _board_claims(layout, seats, boards, rabbits)
+    if claims is None or len({hole.seat for hole in holes}) != len(holes):
+        return None
+    for hole in holes:
+        if (held := _hole_claims(layout, seats, hole)) is None:
+            return None
+        claims |= held
+    return claims
+
+
+def _hole_claims(
+    layout: Layout, seats: tuple[SeatIndex, ...], hole: Hole
+) -> dict[int, Card] | None:
+    if hole.seat not in seats or len(hole.cards) != layout.hole_cards:
+        return None
+    positions = hole_positions(len(seats), seats.index(hole.seat), layout.hole_cards)
+    return {at: card for at, card in zip(positions, hole.cards, strict=True) if card is not None}
+
+
+def _board_claims(
+    layout: Layout,
+    seats: tuple[SeatIndex, ...],
+    boards: tuple[tuple[Card, ...], tuple[Card, ...] | None],
+    rabbits: tuple[tuple[Card, ...], tuple[Card, ...]],
+) -> dict[int, Card] | None:
     players, each = len(seats), layout.hole_cards
     (board, second), (rabbit, second_rabbit) = boards, rabbits
     if not _is_clockwise(seats) or each not in (2, 4, 5) or layout.boards not in (1, 2):
         return None
     if len(board) not in (0, 3, 4, 5) or len(board) + len(rabbit) > 5:
         return None
-    if len({hole.seat for hole in holes}) != len(holes):
-        return None
-    claims: dict[int, Card] = {}
-    for hole in holes:
-        if hole.seat not in seats or len(hole.cards) != each:
-            return None
-        positions = hole_positions(players, seats.index(hole.seat), each)
-        for position, card in zip(positions, hole.cards, strict=True):
-            if card is not None:
-                claims[position] = card
-    claims.update(zip(board_positions(players, each), board + rabbit, strict=False))
+    claims = dict(zip(board_positions(players, each), board + rabbit, strict=False))
     if layout.boards == 2:
         if second is None or (len(second), len(second_rabbit)) != (len(board), len(rabbit)):
             return None

@@ -29,7 +29,7 @@ def visible_cards(
 
 
 def seed_is_public(current: PokerRound) -> bool:
-    return current.over and current.start.rules.fairness == "open"
+    return current.start.rules.fairness == "open" and current.over
 
 
 def proof_for(finished: PokerRound, viewer: UserId | None, prover: Prover | None = None) -> Proof:
