@@ -2,6 +2,7 @@
 
     python -m bench.load [compare|saturated|games|capacity|scale|storm|nodes|knee|soak ...]
 
+With no part named it runs the first four, which take about 20 minutes.
 Runs take turns, so that other load on the machine falls on all alike, and each figure is the
 median of its rounds. The exit status is 1 if a target is missed.
 """
@@ -85,11 +86,13 @@ def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("parts", nargs="*", default=["compare"], metavar="PART")
+    parser.add_argument("parts", nargs="*", default=[*parts][:4], metavar="PART")
     parser.add_argument(
         "--tables", type=int, default=1000, help="capacity tries three times as many"
     )
-    parser.add_argument("--seconds", type=float, default=30)
+    parser.add_argument(
+        "--seconds", type=float, default=15, help="capacity takes four times as long"
+    )
     parser.add_argument("--think", type=float, default=2)
     parser.add_argument("--entropy", action="store_true", help="every seat adds to every shuffle")
     parser.add_argument("--paced", action="store_true", help="compare with the beats and pauses on")
@@ -111,6 +114,7 @@ def main():
     )
     missed = False
     for name in options.parts:
+        print(f"{name}:", flush=True)
         try:
             for line, met in parts[name](plan, options):
                 print("met   " if met else "MISSED", line, flush=True)

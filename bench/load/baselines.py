@@ -114,7 +114,8 @@ class PeerParty(RelayParty):
     def act(self, seat, view):
         table, legal, raises = view["table"], view["legal"], []
         bets = [each["bet"] for each in table["seats"]]
-        to_call = max(bets) - bets[seat] if "call" in legal["actions"] else 0
+        # poker-ts asks for a call even where the big blind is all in for less than the small.
+        to_call = max(max(bets) - bets[seat], 1) if "call" in legal["actions"] else 0
         if {"bet", "raise"} & set(legal["actions"]):
             least, most = legal["chipRange"]["min"], legal["chipRange"]["max"]
             sizes = [max(bets) + int(share * (table["pot"] + to_call)) for share in POT_SHARES]

@@ -14,8 +14,9 @@ STEPS = 6
 def capacity(plan, options):
     """Tries three times the tables, and then a sixth fewer each time, until a load is held."""
     target, reports, held = 3 * plan.tables, [], 0
+    plan = replace(plan, seconds=4 * plan.seconds).as_real_game()
     for tables in range(target, 0, -math.ceil(target / STEPS)):
-        report = servers.ours(replace(plan.as_real_game(), tables=tables), paced=True)
+        report = servers.ours(replace(plan, tables=tables), paced=True)
         reports.append(show("real game", report))
         print(f"    {described(report)}")
         if not (faults := shortfalls(report, options.p99)):

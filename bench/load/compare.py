@@ -19,6 +19,7 @@ OTHERS = NO_PAUSE, "peer", "relay", release.VERSION, "echo"
 NEEDS = {"peer": peer_command, "relay": relay_command, release.VERSION: release.source}
 
 rate = attrgetter("actions_per_second")
+busy = attrgetter("server.cpu_percent")
 memory = attrgetter("server.memory_kb_per_socket")
 seating = attrgetter("server.cpu_us_per_player")
 p50, p99 = attrgetter("p50_ms"), attrgetter("p99_ms")
@@ -80,10 +81,11 @@ def by_turns(plan, options, others):
 
 def print_medians(runs):
     columns = {"actions/s": rate, "µs each": cpu, "p50 ms": p50, "p99 ms": p99}
-    print(f"{'Medians':<16}", *[f"{title:>10}" for title in columns])
+    columns |= {"% of a core": busy, "kB a socket": memory}
+    print(f"{'Medians':<16}", *[f"{title:>12}" for title in columns])
     for name, reports in runs.items():
         figures = [median(map(figure, reports)) for figure in columns.values()]
-        print(f"       {name:<9}", *[f"{figure:>10,.1f}" for figure in figures], flush=True)
+        print(f"       {name:<9}", *[f"{figure:>12,.1f}" for figure in figures], flush=True)
 
 
 def rows(runs, label, figure, targets):

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from functools import partial
 
 import httpx
@@ -69,6 +70,24 @@ def test_a_tournament_is_played_to_a_winner(tmp_path):
     assert 0 < played["medianMoveMs"] <= played["longestMoveMs"]
     assert report["actions"] > report["hands"] > 0
     assert loadtest("--entrants", 20, "--scenario", "storm").returncode == 2
+
+
+def test_a_real_game_is_ranked_and_has_entropy_from_every_seat(tmp_path):
+    brisk = {"POKER_PACING": "on", "POKER_CEREMONY_MS": "100", "POKER_GAP_MS": "500"}
+    with ServerProcess(tmp_path, **brisk) as server:
+        plan = Plan((server.url,), 1, seats=2, seconds=120, think_s=0.01).as_real_game()
+        later_hands = "SELECT start, ranked FROM hands WHERE status = 'finished' AND number > 1"
+        report = run(replace(plan, lead_in_s=0), enough=lambda: stored(server.data, later_hands))
+        assert server.stop() == 0
+    assert report.errors == 0, report.error_examples
+    hands = stored(server.data, later_hands)
+    assert {(len(json.loads(start)["entropy"]), ranked) for start, ranked in hands} == {(2, True)}
+
+
+def test_a_real_game_is_kept_off_the_leaderboards_of_your_own_server():
+    done = loadtest("--real-game", "--url", f"http://127.0.0.1:{free_port()}")
+    assert done.returncode == 2
+    assert "leaderboards" in done.stderr
 
 
 def test_a_wrong_result_is_an_error():

@@ -60,6 +60,9 @@ def command(
     entropy: Annotated[
         bool, typer.Option("--entropy", help="Every seat adds to every shuffle, as browsers do.")
     ] = False,
+    real_game: Annotated[
+        bool, typer.Option("--real-game", help="With pacing, entropy and ranked hands.")
+    ] = False,
     jobs: Annotated[
         int | None, typer.Option(min=1, max=256, help="Processes; up to all cores but one.")
     ] = None,
@@ -122,9 +125,6 @@ def command(
         ),
     ] = False,
     json: JsonFlag = False,
-    real_game: Annotated[
-        bool, typer.Option("--real-game", help="With pacing, entropy and ranked hands.")
-    ] = False,
 ) -> None:
     """Load a server with tables of players, check all that it sends, and time it.
 

@@ -15,7 +15,6 @@ RULES: Final = {
     "minBuyIn": BUY_IN,
     "maxBuyIn": BUY_IN,
     "actionSeconds": 600,
-    "ranked": False,
 }
 
 
