@@ -21,7 +21,7 @@ import trio
 
 ROOT = Path(__file__).resolve().parents[1]
 CORES = os.cpu_count() or 1
-SERVER_SLOTS = 2
+SERVER_SLOTS = 3  # those that share them spend most of their time waiting
 LINES_SHOWN = 15  # of a failed part's log
 
 
@@ -53,12 +53,12 @@ def all_parts(pythons: list[str], small: bool) -> list[Part]:
     some_tests = size("", "env TESTS=tests/test_formatting.py")
     return [
         Part("nodes", tests["nodes"], SERVER_SLOTS),
-        Part("fuzz", f"{python} fuzz/all.py {size('', '-max_total_time=2')}", 1),
-        Part("kills", tests["kills"], 1),
         Part("pythons", f"{some_tests} scripts/check-pythons {shlex.join(pythons)}", SERVER_SLOTS),
         Part("load", f"{python} -m bench.load soak {size('', '--tables 10 --minutes 1')}", 1),
         Part("browser", tests["browser"], 1),
+        Part("fuzz", f"{python} fuzz/all.py {size('', '-max_total_time=2')}", 1),
         Part("other-tests", f"{pytest} {others} tests", 1),
+        Part("kills", tests["kills"], 1),
         Part("poker", f"{simulate} --seeds {size(175, 1)}"),
         *[
             Part(f"simulated-{game}", f"{simulate} --seeds {size(20, 1)} --game {game}")
