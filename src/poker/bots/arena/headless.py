@@ -5,6 +5,7 @@ the bots answer their prompts table by table. So no bot is ever timed out, howev
 plays, and bots are asked in the same order on every run, whatever Trio's scheduler chooses.
 """
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from random import Random
 from typing import Any, Final, Literal
 
 import trio
-from trio.testing import MockClock, wait_all_tasks_blocked
+from trio.testing import wait_all_tasks_blocked
 
 from poker.actors.clients.table import TableClient, TableRef
 from poker.actors.redactor import Redactor
@@ -24,7 +25,7 @@ from poker.actors.runtime.mailbox import Mailbox
 from poker.actors.runtime.supervisor import Supervisor
 from poker.actors.table import TableActor
 from poker.bots.arena.direct import as_section
-from poker.bots.arena.headless_game import ForBots, FreshStacks
+from poker.bots.arena.headless_game import ForBots, MatchPoker
 from poker.bots.arena.match import Asker, Match, MatchStopped, Teller, hand_id
 from poker.bots.referee import ENDS_THE_MATCH
 from poker.bots.seat import result_of, view_of
@@ -47,7 +48,7 @@ from poker.protocol.games.poker.redact import visible_cards
 from poker.protocol.games.poker.views import PokerYou
 from poker.store.records import Record, Saved
 
-_GAME: Final = FreshStacks()
+_GAME: Final = MatchPoker()
 _PROJECTION: Final = ForBots()
 _TICK_MS: Final = 10
 # A tick or two in which everyone sits down, or is told of the result.
@@ -59,7 +60,7 @@ def play_hands(
     match: Match, ask: Asker, on_hand: Callable[[], None], tell: Teller | None = None
 ) -> Iterator[tuple[list[Chips], str]]:
     """For each hand, table by table: what each player won, and its PHH if the match is recorded."""
-    clock = MockClock()
+    clock = _Ticks()
     try:
         tables = trio.run(_play, match, ask, on_hand, tell, clock, clock=clock)
     except* ENDS_THE_MATCH as stopped:
@@ -69,7 +70,7 @@ def play_hands(
 
 
 async def _play(
-    match: Match, ask: Asker, on_hand: Callable[[], None], tell: Teller | None, clock: MockClock
+    match: Match, ask: Asker, on_hand: Callable[[], None], tell: Teller | None, clock: "_Ticks"
 ) -> list["_Table"]:
     async with trio.open_nursery() as nursery:
         supervisor = Supervisor(nursery)
@@ -85,9 +86,24 @@ async def _play(
             for table in playing:
                 await table.respond(ask, on_hand, tell)
             playing = [table for table in playing if not table.finished]
-            clock.jump(_TICK_MS / 1000)
+            clock.now_ms += _TICK_MS
         nursery.cancel_scope.cancel()
     return tables
+
+
+class _Ticks(trio.abc.Clock):
+    """Moves only by hand. Trio's own mock clock would read the real one each time it is asked."""
+
+    now_ms = 0
+
+    def start_clock(self) -> None:
+        pass
+
+    def current_time(self) -> float:
+        return self.now_ms / 1000
+
+    def deadline_to_sleep_time(self, deadline: float) -> float:
+        return 0 if deadline <= self.current_time() else math.inf
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -204,30 +220,28 @@ class _Table:
 
     def _read(self) -> Result | None:
         """Every seat is sent the same patches, so those are read once, into the one mirror."""
-        result, read = None, set[bytes]()
+        result, first = None, self._players[0]
+        read = first.unread
         for player in self._players:
-            for text in player.unread:
-                if text in read:
+            unread, player.unread = player.unread, []
+            for text in unread:
+                if player is not first and text in read:
                     continue
-                read.add(text)
-                match message := decode(text):
-                    case messages.Patch():
-                        self._mirror.feed(message)
-                    case Prompt():
-                        player.prompt = message
-                    case messages.Ack() if message.error:
+                self._silent_ticks = 0
+                message = decode(text)
+                if type(message) is messages.Patch:
+                    self._mirror.feed(message)
+                elif type(message) is Prompt:
+                    player.prompt = message
+                elif type(message) is messages.Ack:
+                    if message.error:
                         raise MatchStopped(f"{self._actor.name} refused: {message.error.message}")
-                    case messages.PlayerState():
-                        player.you = message.you
-                    case messages.Sync():
-                        player.you = message.you
-                        if player is self._players[0]:
-                            self._mirror.feed(message)
-                    case Result():
-                        result, self._as_paid = message, self._mirror.public
-            player.unread.clear()
-        if read:
-            self._silent_ticks = 0
+                elif type(message) is Result:
+                    result, self._as_paid = message, self._mirror.public
+                elif isinstance(message, messages.PlayerState | messages.Sync):
+                    player.you = message.you
+                    if player is first:
+                        self._mirror.feed(message)
         return result
 
     def _seen_by(self, player: _Player) -> PokerMirror:

@@ -1,11 +1,11 @@
-"""Where a match's poker differs from a server's: fresh stacks, and less to read."""
+"""Where a match's poker differs from a server's: no pauses, fresh stacks, and less to read."""
 
 from msgspec.structs import replace
 
-from poker.engine.poker.driver import PokerDriver
+from poker.engine.poker.driver import AT_ONCE, PokerDriver
 from poker.engine.poker.state import PokerRound, parts
 from poker.engine.table.draft import Draft
-from poker.engine.table.driver import Payout
+from poker.engine.table.driver import Awaited, Beat, Payout
 from poker.engine.table.state import Round, Table
 from poker.engine.values import UserId
 from poker.protocol.games.poker import hand_views
@@ -16,10 +16,14 @@ from poker.protocol.messages import encode
 from poker.protocol.projection import Announcement
 
 
-class FreshStacks(PokerDriver):
-    """Leaves a host's correction waiting for each seat, to undo the payout once it is seen."""
+class MatchPoker(PokerDriver):
+    def waiting_for(self, current: PokerRound) -> Awaited:
+        """Even a beat that takes no time would cost a transition and a patch."""
+        awaited = super().waiting_for(current)
+        return AT_ONCE if type(awaited) is Beat else awaited
 
     def settle(self, draft: Draft, finished: PokerRound) -> Payout:
+        """Leaves a host's correction waiting for each seat, to undo the payout once it is seen."""
         payout = super().settle(draft, finished)
         seats = [replace(seat, correction=-payout.nets[seat.seat]) for seat in draft.room.seats]
         draft.set_room(seats=tuple(seats))
