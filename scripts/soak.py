@@ -39,7 +39,7 @@ def all_parts(pythons: list[str], small: bool) -> list[Part]:
         return trial if small else full
 
     python = shlex.quote(sys.executable)
-    pytest = f"env POKER_SOAK={size(1, 0)} {python} -m pytest -q -m soak -rsP --durations=10"
+    pytest = f"env POKER_SOAK={size(1, 0)} {python} -m pytest -q -m soak -rsP --durations=20"
     simulate = f"{python} -m poker simulate"
     own_part = {
         "nodes": "tests/test_cluster.py",
