@@ -69,7 +69,7 @@ def all_parts(pythons: list[str], small: bool) -> list[Part]:
         Part("tournaments", f"{simulate} --seeds {size(500, 2)} --tournament 200 --jobs {CORES}"),
         Part(
             "wallet",
-            f"{simulate} --wallet --seeds {size(850, 2)} --min-hands {size(250_000, 300)}"
+            f"{simulate} --wallet --seeds {size(900, 2)} --min-hands {size(250_000, 300)}"
             f" --jobs {CORES}",
         ),
     ]
