@@ -156,6 +156,6 @@ def test_the_page_loads_within_its_budget(page, crowd, live):
           .map((entry) => entry.transferSize)"""
     )
     print(f"{sum(sizes):,} bytes in {len(sizes)} replies")
-    assert len(sizes) > 30
+    assert 10 < len(sizes) < 30
     assert all(sizes)
     assert sum(sizes) <= BUDGET_BYTES

@@ -43,8 +43,10 @@ let held = null;
 /** @type {Promise<Grant> | null} */
 let renewing = null;
 let silences = 0; // in a row
+let banned = false;
+
 /** Whether a ban is why nobody is signed in. */
-export let banned = false;
+export const isBanned = () => banned;
 
 /** Tells the server that a request is this browser's own again, after a reply that was lost. */
 export function retryKey() {

@@ -2,7 +2,7 @@ import { cardElement } from "../cards.js";
 import { byId, fill, h } from "../dom.js";
 import { attempt, problemLine } from "../forms.js";
 import { isStatic, links, nextPage } from "../links.js";
-import { ApiError, banned, currentUser, inviteInAddress, signIn, signOut } from "../session.js";
+import { ApiError, currentUser, inviteInAddress, isBanned, signIn, signOut } from "../session.js";
 import { drawTop, show } from "./frame.js";
 import { DEMO_CODE, phoneForm, waysToSignIn } from "./phone.js";
 
@@ -68,7 +68,7 @@ function bannedPanel() {
 void show(byId("status"), async () => {
   const [user, ways] = await Promise.all([currentUser(), waysToSignIn()]);
   if (user?.profileComplete) return void goOn();
-  if (banned) return bannedPanel();
+  if (isBanned()) return bannedPanel();
   invite();
 
   const club = byId("club", HTMLAnchorElement);
