@@ -10,9 +10,10 @@ from poker.engine.table import commands
 from poker.engine.table.room import Person
 from poker.protocol.games.poker.proof import Proof, ProofCheck, verify
 from poker.protocol.signature import Signature, signature_holds
-from poker.store import net_over_time
+from poker.store import history, net_over_time
 from poker.store.sqlite import Sqlite
 from poker.store.stats import COLUMNS
+from poker.web import replays
 from tests.store.record_kit import Game
 from tests.web.history_kit import get, guests, open_record
 from tests.web.http_kit import refusal
@@ -426,3 +427,34 @@ async def test_no_statement_of_the_record_scans_a_table(tmp_path, monkeypatch):
     scan = re.compile(rf"SCAN (s|users|table\w+|hand\w+|player\w+)\b(?!{bounded})")
     assert len(plans) > 30
     assert {sql: plan for sql, plan in plans.items() if any(map(scan.match, plan))} == {}
+
+
+async def test_a_hand_is_told_the_same_however_many_turns_it_takes(site, people, monkeypatch):
+    game = game_of(people)
+    game.play(1)
+    await game.store(site.archive)
+    hand = f"/hands/{game.endings[0].start.round_id}"
+    paths = [hand, f"{hand}/verify", "/tables/ABCDEF/hands", "/tables/ABCDEF/export"]
+    told = []
+    for steps in 1000, 2, 1:
+        monkeypatch.setattr(replays, "STEPS_A_TURN", steps)
+        told.append([(await people[0].get(path)).raise_for_status().text for path in paths])
+    assert told[0] == told[1] == told[2]
+
+
+async def test_readers_together_get_one_turn_in_each_pass_of_the_loop(site, people, monkeypatch):
+    monkeypatch.setattr(replays, "STEPS_A_TURN", 2)
+    game = game_of(people)
+    game.play(1)
+    await game.store(site.archive)
+    hand_id = game.endings[0].start.round_id
+    stored = await site.services.database.read(lambda tx: history.hand(tx, hand_id))
+    passes = [[]]
+    async with trio.open_nursery() as nursery:
+        for _ in range(20):
+            nursery.start_soon(replays.frames, stored, "u", lambda frame: passes[-1].append(frame))
+        while nursery.child_tasks:
+            await trio.lowlevel.checkpoint()
+            passes.append([])
+    # Trio shuffles each pass, so between two looks of ours there may be parts of two.
+    assert sum(map(len, passes)) > 40 and max(map(len, passes)) <= 2 * 2

@@ -1,8 +1,4 @@
-"""Routes that read hands back: your tables, their hands, proofs and exports.
-
-Hands are played again on the event loop, one in each of its turns, so that however many people
-are exporting, a table waits for no more than one hand's worth of work.
-"""
+"""Routes that read hands back: your tables, their hands, proofs and exports."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from functools import partial
@@ -16,7 +12,6 @@ from poker.engine.table.room import Room
 from poker.engine.tournament.state import Tournament
 from poker.engine.values import HandId, Refusal, TableCode, UserId
 from poker.protocol.codes import no_such_table, read_code
-from poker.protocol.games.poker import story
 from poker.protocol.games.poker.proof import verify
 from poker.protocol.games.poker.story import StoredHand, Summary
 from poker.protocol.signature import Signer
@@ -24,8 +19,9 @@ from poker.store import history, table_list, tournaments
 from poker.store.database import Transaction, Unavailable
 from poker.store.history import LAST_NUMBER
 from poker.store.limits import WRONG_TABLE_CODES, Limit
+from poker.web import replays
 from poker.web.exports import ledger
-from poker.web.exports.hands import REPLAYING, stream
+from poker.web.exports.hands import stream
 from poker.web.requests import (
     HttpRefusal,
     current_services,
@@ -88,11 +84,7 @@ async def current_reader(writer: Writer) -> UserId:
 
 
 async def summaries(hands: Iterable[StoredHand], reader: UserId) -> list[Summary]:
-    told = []
-    for stored in hands:
-        async with REPLAYING:
-            told.append(story.summary(stored, reader))
-    return told
+    return [await replays.summary(stored, reader) for stored in hands]
 
 
 def choice(name: str, choices: Iterable[str]) -> str:
@@ -188,11 +180,11 @@ async def _hand(writer: Writer, hand_id: HandId) -> Response:
     reader = await current_reader(writer)
     stored, insider = await _readable_hand(writer, hand_id, reader)
     return json_response(
-        msgspec.to_builtins(story.summary(stored, reader))
+        msgspec.to_builtins(await replays.summary(stored, reader))
         | {
             "tableCode": stored.table if insider else None,
             "deckCommit": stored.start.commit,
-            "frames": story.frames(stored, reader),
+            "frames": await replays.frames(stored, reader, replays.encoded),
         }
     )
 
@@ -202,7 +194,7 @@ async def _verify(writer: Writer, hand_id: HandId) -> Response:
     stored, _ = await _readable_hand(writer, hand_id, reader)
     if stored.status == "voided":
         raise HttpRefusal(409, "hand_voided", "That hand was voided, so its deck stays sealed.")
-    proof = story.proof(stored, reader)
+    proof = await replays.proof(stored, reader)
     signed = {"proof": proof, "signature": Signer(current_services().settings.deck_key).sign(proof)}
     return json_response(msgspec.structs.asdict(verify(proof)) | signed)
 

@@ -13,7 +13,6 @@ from poker.protocol.standard import replay
 from poker.store import history, rounds
 from poker.store.database import Unavailable
 from poker.store.history import LAST_NUMBER
-from poker.web.exports.hands import REPLAYING
 from poker.web.history import (
     Writer,
     current_reader,
@@ -21,6 +20,7 @@ from poker.web.history import (
     readable_room,
     stats_are_paused,
 )
+from poker.web.replays import REPLAYING
 from poker.web.requests import current_services, json_response
 
 PAGE_ROUNDS: Final = 50

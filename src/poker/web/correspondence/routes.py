@@ -5,14 +5,12 @@ from functools import partial
 from typing import Final
 
 import msgspec
-import trio
 from quart import Blueprint, Response, request
 
 from poker.actors.connection import NEW_TABLES
 from poker.engine.table.room import Room
 from poker.engine.values import Refusal, UserId
 from poker.protocol.codes import read_code
-from poker.protocol.games.poker import story
 from poker.protocol.games.poker.proof import verify
 from poker.protocol.games.poker.story import StoredHand
 from poker.protocol.signature import Signer
@@ -21,6 +19,7 @@ from poker.store import correspondence as store
 from poker.store import history
 from poker.store.database import Unavailable
 from poker.store.limits import Limit, RateLimited
+from poker.web import replays
 from poker.web.correspondence import forms
 from poker.web.correspondence.games import Correspondence
 from poker.web.correspondence.replies import reply, see_other, wanted
@@ -220,18 +219,15 @@ async def _hands(games: Correspondence, secret: str) -> Response:
     stored = await current_services().database.read(
         lambda tx: history.table_hands(tx, player.table_code, wanted, "DESC", PAGE_HANDS + 1)
     )
-    hands = []
-    for hand in stored[:PAGE_HANDS]:
-        await trio.lowlevel.checkpoint()
-        hands.append(story.summary(hand, player.user_id))
+    hands = [await replays.summary(hand, player.user_id) for hand in stored[:PAGE_HANDS]]
     page = {"hands": hands, "nextBefore": hands[-1].number if len(stored) > PAGE_HANDS else None}
     return reply("hands", page, page=page, code=player.table_code, path=SEATS + secret)
 
 
 async def _hand(games: Correspondence, secret: str, number: int) -> Response:
     stored, reader = await _finished_hand(games, secret, number)
-    summary, lines = narrate_stored(stored, reader)
-    checks = verify(story.proof(stored, reader)) if stored.status == "finished" else None
+    summary, lines = await narrate_stored(stored, reader)
+    checks = verify(await replays.proof(stored, reader)) if stored.status == "finished" else None
     more = {"lines": lines, "deckCommit": stored.start.commit, "checks": checks}
     hand = msgspec.to_builtins(summary) | more
     return reply("hand", hand, summary=summary, code=stored.table, path=SEATS + secret, more=more)
@@ -241,7 +237,7 @@ async def _proof(games: Correspondence, secret: str, number: int) -> Response:
     stored, reader = await _finished_hand(games, secret, number)
     if stored.status == "voided":
         raise Refusal("hand_voided", "That hand was voided, so its deck stays sealed.")
-    proof = story.proof(stored, reader)
+    proof = await replays.proof(stored, reader)
     signature = Signer(current_services().settings.deck_key).sign(proof)
     response = json_response(msgspec.to_builtins(proof) | {"signature": signature})
     name = f"{stored.table}-{number}-proof.json"

@@ -5,7 +5,6 @@ Its cards come from the projection's sync and from a stored hand's replay, and n
 
 from typing import Final, Literal, TypeAlias
 
-import trio
 from msgspec import Struct
 
 from poker.engine.poker.terms import hand_title
@@ -13,13 +12,13 @@ from poker.engine.table.ledger import LedgerRow
 from poker.engine.table.room import Room
 from poker.engine.values import Card, Chips, Millis, UserId
 from poker.formatting import counted
-from poker.protocol.games.poker import story
 from poker.protocol.games.poker.messages import Prompt
 from poker.protocol.games.poker.narration import Line, narrate
 from poker.protocol.games.poker.story import StoredHand, Summary
 from poker.protocol.games.poker.views import PokerRoomView, PokerSeatView, PokerTableView, PokerYou
 from poker.store import history
 from poker.store.database import Database
+from poker.web import replays
 from poker.web.correspondence.games import SeatState
 from poker.web.correspondence.wording import listed, moment
 
@@ -71,8 +70,7 @@ async def seat_page(state: SeatState, invite_url: str, database: Database) -> Se
     for stored in finished:
         if seen:
             break
-        await trio.lowlevel.checkpoint()  # live tables wait for one hand's replay at most
-        summary, told = narrate_stored(stored, you.user_id)
+        summary, told = await narrate_stored(stored, you.user_id)
         seen = _through_last_move(told, summary.your_seat)
         news, lines = _abridged(told, seen) + news, told + lines
     stage = stage_of(table.room, dealing=table.hand is not None)
@@ -90,16 +88,16 @@ async def seat_page(state: SeatState, invite_url: str, database: Database) -> Se
         earlier=tuple(earlier),
         chat_line=_chat_line(table, stage, lines, invite_url),
         deck_commit=state.deck_commit,
-        last_hand=story.summary(finished[0], you.user_id) if finished else None,
+        last_hand=await replays.summary(finished[0], you.user_id) if finished else None,
         invite_url=invite_url if stage == "filling" else None,
         claim_ts=state.claim_ts,
         result=_result(table, state.ledger) if stage == "over" else (),
     )
 
 
-def narrate_stored(stored: StoredHand, reader: UserId) -> tuple[Summary, list[Line]]:
+async def narrate_stored(stored: StoredHand, reader: UserId) -> tuple[Summary, list[Line]]:
     """A hand that is over, under a heading that has the reader's own cards."""
-    summary, title = story.summary(stored, reader), f"Hand {stored.start.number}"
+    summary, title = await replays.summary(stored, reader), f"Hand {stored.start.number}"
     if not stored.start.rules.is_plain:
         title += f" ({hand_title(stored.start.setup)})"
     if summary.status == "voided":
@@ -107,7 +105,8 @@ def narrate_stored(stored: StoredHand, reader: UserId) -> tuple[Summary, list[Li
         return summary, [Line("hand", title), Line("other", reason)]
     held = [card for p in summary.players if p.user_id == reader for card in p.cards if card]
     heading = Line("hand", f"{title}, in which you held" if held else title, tuple(held))
-    events = [event for frame in story.frames(stored, reader) for event in frame.events]
+    steps = await replays.frames(stored, reader, lambda frame: frame.events)
+    events = [event for step in steps for event in step]
     return summary, [heading, *narrate(events, {p.seat: p.name for p in summary.players})]
 
 

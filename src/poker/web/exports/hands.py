@@ -5,19 +5,17 @@ from functools import partial
 from itertools import count
 from typing import Final
 
-import trio
 from msgspec.structs import replace
 
 from poker.engine.tournament.state import Tournament
 from poker.engine.values import TableCode
-from poker.protocol.games.poker import story
 from poker.store import history
 from poker.store.database import Database
+from poker.web import replays
 from poker.web.exports import phh, pokerstars
 from poker.web.exports.event import Events
 
 PAGE: Final = 100
-REPLAYING: Final = trio.Lock()  # guards nothing: taking it makes all readers queue for a turn
 
 
 async def stream(
@@ -39,8 +37,8 @@ async def stream(
                 events = Events(room, tournament)
             texts = []
             for stored in [each for each in hands if each.status == "finished"]:
-                async with REPLAYING:
-                    told = story.story(stored, wanted.reader)
+                told = await replays.story(stored, wanted.reader)
+                async with replays.REPLAYING:
                     event = events.of(stored.start, told.summary)
                     if kind == "phh":
                         texts.append(phh.write(told, table, next(sections), event))

@@ -30,6 +30,8 @@ from poker.protocol.games.poker.redact import proof_for, visible_cards
 from poker.protocol.games.poker.views import HandView, PokerSeatView
 from poker.protocol.projection import tell
 
+Moment = tuple[PokerRound, tuple[state.Event, ...]]
+
 
 class StoredHand(Struct, frozen=True, kw_only=True, gc=False):
     """All that it takes to play a finished hand again, mucks included. Never sent to anyone."""
@@ -126,9 +128,9 @@ def summary(stored: StoredHand, reader: UserId) -> Summary:
     )
 
 
-def story(stored: StoredHand, reader: UserId) -> Story:
-    moments = list(_moments(stored))
-    final, outline = moments[-1][0], _outline(stored, reader)
+def story(stored: StoredHand, reader: UserId, ending: Moment | None = None) -> Story:
+    """`ending` is for a caller who has played the `moments`: the last, with the events of all."""
+    (final, happened), outline = ending or _ending(stored), _outline(stored, reader)
     hand, visible = final.hand, visible_cards(final, reader, in_record=True)
     contested = sum([not player.folded for player in hand.players]) > 1
     rakes = rake.by_seat(final)
@@ -165,27 +167,24 @@ def story(stored: StoredHand, reader: UserId) -> Story:
         second_board=hand.second_board,
         rabbit=final.rabbit,
     )
-    events = [e.shown if type(e) is ShownLater else e for _, some in moments for e in some]
+    events = [e.shown if type(e) is ShownLater else e for e in happened]
     of_the_hand = tuple([event for event in events if isinstance(event, hand_state.Event)])
     return Story(told, hand.setup, of_the_hand, paid)
 
 
-def frames(stored: StoredHand, reader: UserId) -> list[Frame]:
-    if stored.status != "finished":
-        return []
-    replay = []
-    for current, events in _moments(stored):
+def frames(stored: StoredHand, reader: UserId) -> Iterator[Frame]:
+    """Of a finished hand."""
+    for current, events in moments(stored):
         if events:
             view = PROJECTION.public(table := _table_showing(current))
             visible = visible_cards(current, reader, in_record=True)
             seats = tuple([replace(seat, cards=visible.get(seat.seat)) for seat in view.seats])
             told = cast("tuple[Telling, ...]", tuple(tell(PROJECTION, events, table)))
-            replay.append(Frame(told, seats, view.hand, current.hand.to_act))
-    return replay
+            yield Frame(told, seats, view.hand, current.hand.to_act)
 
 
-def proof(stored: StoredHand, reader: UserId) -> Proof:
-    *_, (final, _) = _moments(stored)
+def proof(stored: StoredHand, reader: UserId, ending: Moment | None = None) -> Proof:
+    final, _ = ending or _ending(stored)
     # The commitment that players were shown, so that a stored seed that was altered fails.
     return replace(proof_for(final, reader), deck_commit=stored.start.commit)
 
@@ -219,7 +218,12 @@ def _outline(stored: StoredHand, reader: UserId) -> Summary:
     )
 
 
-def _moments(stored: StoredHand) -> Iterator[tuple[PokerRound, tuple[state.Event, ...]]]:
+def _ending(stored: StoredHand) -> Moment:
+    played = list(moments(stored))
+    return played[-1][0], tuple([event for _, events in played for event in events])
+
+
+def moments(stored: StoredHand) -> Iterator[Moment]:
     """The hand after the deal and after each step, with what everyone saw happen."""
     start = stored.start
     dealt = dealer.stored_deck(start, stored.seed)
