@@ -4,7 +4,7 @@ import socket
 from collections import Counter
 from contextlib import suppress
 from functools import partial
-from typing import Final, NamedTuple
+from typing import Final
 
 import msgspec
 import trio
@@ -12,6 +12,7 @@ from wsproto.utilities import generate_accept_token
 
 from poker.actors.connection import Connection, Dependencies
 from poker.actors.runtime.actor import Actor
+from poker.actors.runtime.supervisor import Stopped
 from poker.engine.table.room import Person
 from poker.engine.values import Refusal, UserId
 from poker.protocol.messages import RESTARTING, SIGNED_OUT, TOO_SLOW
@@ -41,7 +42,8 @@ _STATUS: Final = {
 }
 
 
-class Admitted(NamedTuple):
+class _Admitted(msgspec.Struct, frozen=True, eq=False):
+    accepted: socket.socket
     connection: Connection
     link: WebSocket
     user_id: UserId
@@ -54,13 +56,15 @@ class Handshakes:
         self._reader = reader
         self._services = services
         self._dependencies = dependencies
-        self._by_account: dict[UserId, dict[WebSocket, Admitted]] = {}
+        self._by_account: dict[UserId, list[_Admitted]] = {}
+        self._admitted: dict[Actor, _Admitted] = {}
         self._by_address: Counter[str] = Counter()
 
-    async def admit(
-        self, accepted: socket.socket, head: bytes, peer: str, listener: Actor
-    ) -> Admitted | None:
-        """Shake hands and return what is to be given to `serve`; or refuse."""
+    async def admit(self, accepted: socket.socket, head: bytes, peer: str, listener: Actor) -> bool:
+        """Shake hands, or refuse. If this is True, the caller is no longer to close the socket.
+
+        The connection gets a task of its own, so that nothing of the handshake stays in memory.
+        """
         try:
             request, early = _read_request(head)
             identity, address = await self._identify(request, peer)
@@ -69,42 +73,43 @@ class Handshakes:
         except Refusal as refusal:
             with suppress(OSError):
                 accepted.send(_rejection(refusal))
-            return None
+            return False
+        await trio.lowlevel.checkpoint_if_cancelled()  # a listener that is stopping adopts no child
         _tune(accepted)
         accepted.send(_acceptance(request))
         link = WebSocket(accepted, early, self._reader, self._dependencies.supervisor, listener)
         if identity is None:  # `poker doctor`, which only pings
             with trio.move_on_after(PROBE_S):
                 await link.receive()
-            return None
+            return False
         self._by_address[address] += 1
         rename = None if identity.profile_complete else partial(self._named, identity)
         who = Person(identity.user_id, identity.name)
         connection = Connection(self._dependencies, link, who, address, rename, listener)
-        admitted = Admitted(connection, link, identity.user_id, identity.session_id, address)
-        self._by_account.setdefault(identity.user_id, {})[link] = admitted
-        return admitted
+        admitted = _Admitted(accepted, connection, link, who.id, identity.session_id, address)
+        self._admitted[connection] = admitted
+        self._by_account.setdefault(who.id, []).append(admitted)
+        self._dependencies.supervisor.start(connection, listener, notify=self)
+        return True
 
-    async def serve(self, admitted: Admitted, listener: Actor) -> None:
-        connection, link, user_id, _, address = admitted
-        try:
-            await self._dependencies.supervisor.run(connection, listener)
-        finally:
-            del self._by_account[user_id][link]
-            if not self._by_account[user_id]:
-                del self._by_account[user_id]
-            self._by_address[address] -= 1
-            if not self._by_address[address]:
-                del self._by_address[address]
-        if link.close_code == TOO_SLOW:
-            self._dependencies.runtime.counters.count_slow_client(connection.name)
-        await link.finish()
+    def post(self, stopped: Stopped) -> None:
+        """From the supervisor. A place is freed at once, as its client may be on the way back."""
+        admitted = self._admitted.pop(stopped.actor)
+        self._by_account[admitted.user_id].remove(admitted)
+        if not self._by_account[admitted.user_id]:
+            del self._by_account[admitted.user_id]
+        self._by_address[admitted.address] -= 1
+        if not self._by_address[admitted.address]:
+            del self._by_address[admitted.address]
+        if admitted.link.close_code == TOO_SLOW:
+            self._dependencies.runtime.counters.count_slow_client(stopped.actor.name)
+        self._dependencies.supervisor.spawn(_close, admitted)
 
     async def ping_quiet_sockets(self) -> None:
         """For ever. A proxy drops a socket that is silent, and TCP's keep-alive does not count."""
         while True:
             await trio.sleep(QUIET_S)
-            links = [link for links in self._by_account.values() for link in links]
+            links = [admitted.link for admitted in self._admitted.values()]
             while links:
                 for link in links[-PINGS_AT_ONCE:]:
                     link.ping_if_quiet()
@@ -113,9 +118,8 @@ class Handshakes:
 
     def hang_up(self) -> None:
         """Tell every client that the server is restarting."""
-        for links in self._by_account.values():
-            for link in links:
-                link.close(RESTARTING, "restarting")
+        for admitted in self._admitted.values():
+            admitted.link.close(RESTARTING, "restarting")
 
     async def _identify(self, request: Head, peer: str) -> tuple[Identity | None, str]:
         settings, header = self._services.settings, request.headers.get
@@ -142,13 +146,21 @@ class Handshakes:
         return Person(identity.user_id, identity.name)
 
     def sign_out(self, revoked: Revoked) -> None:
-        for link, admitted in self._by_account.get(revoked.user_id, {}).items():
+        for admitted in self._by_account.get(revoked.user_id, ()):
             if revoked.session_id in (None, admitted.session_id):
-                link.close(SIGNED_OUT, "signed out")
+                admitted.link.close(SIGNED_OUT, "signed out")
 
     def rename(self, who: Person) -> None:
-        for admitted in self._by_account.get(who.id, {}).values():
+        for admitted in self._by_account.get(who.id, ()):
             admitted.connection.renamed(who.name)
+
+
+async def _close(admitted: _Admitted) -> None:
+    with admitted.accepted:
+        try:
+            await admitted.link.finish()
+        finally:
+            trio.lowlevel.notify_closing(admitted.accepted)
 
 
 def _read_request(data: bytes) -> tuple[Head, bytes]:

@@ -21,7 +21,7 @@ from poker.actors.runtime.mailbox import Mailbox
 from poker.actors.runtime.supervisor import Supervisor
 from poker.engine.table.room import Person
 from poker.settings import Settings
-from poker.web.handshake import Admitted, Handshakes
+from poker.web.handshake import Handshakes
 from poker.web.http import READ_BYTES, Http, receive
 from poker.web.origins import client_address
 from poker.web.request_head import END_OF_HEAD
@@ -121,15 +121,16 @@ class Listener(Actor):
         self._listening.close()
 
     async def _serve(self, accepted: socket.socket, peer: str) -> None:
+        admitted = False
         try:
-            if admitted := await self._route(accepted, peer):
-                await self._handshakes.serve(admitted, self)
+            admitted = await self._route(accepted, peer)
         finally:
-            trio.lowlevel.notify_closing(accepted)
-            accepted.close()
+            if not admitted:
+                trio.lowlevel.notify_closing(accepted)
+                accepted.close()
 
-    async def _route(self, accepted: socket.socket, peer: str) -> Admitted | None:
-        """Serve requests until one asks for a socket. Nothing of them outlives this call."""
+    async def _route(self, accepted: socket.socket, peer: str) -> bool:
+        """Serve requests until one asks for a socket. True if it is given one."""
         address = client_address(peer, None, ())
         # A proxy speaks for everyone, and has limits of its own.
         proxies = self._settings.trusted_proxies
@@ -142,9 +143,9 @@ class Listener(Actor):
                 try:
                     if limited and self._requests[address] > REQUESTS_PER_ADDRESS:
                         _turn_away(accepted, "429 Too Many Requests")
-                        return None
+                        return False
                     if not (head := await _read_head(accepted, data)):
-                        return None
+                        return False
                     await self._turns.take()
                     if _SOCKET_REQUEST.match(head):
                         return await self._handshakes.admit(accepted, head, peer, self)
@@ -155,7 +156,7 @@ class Listener(Actor):
                         del self._requests[address]
                 if data is not None:
                     data = data.lstrip(b"\r\n") or await self._next_request(accepted)
-        return None
+        return False
 
     async def _next_request(self, accepted: socket.socket) -> bytes | None:
         """Its first bytes, or None if the connection is to be closed."""

@@ -10,13 +10,12 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
 from pathlib import PurePath
 from types import FrameType
-from typing import Literal, TypeVarTuple
+from typing import Literal, Protocol, TypeVarTuple
 
 import trio
 from msgspec import Struct
 
 from poker.actors.runtime.actor import Actor, current_actor
-from poker.actors.runtime.mailbox import Recipient
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +41,12 @@ class Stopped(Struct, frozen=True):
     """For whoever asked to be told: this actor and all its children have ended."""
 
     actor: Actor
+
+
+class Notified(Protocol):
+    """Usually a mailbox. It must neither wait nor fail."""
+
+    def post(self, stopped: Stopped, /) -> None: ...
 
 
 class Child:
@@ -97,7 +102,7 @@ class Supervisor:
         parent: Actor | None = None,
         *,
         children: Sequence[Actor] = (),
-        notify: Recipient[Stopped] | None = None,
+        notify: Notified | None = None,
     ) -> None:
         """Run `actor` in a task of its own, with `children` under it, unless `parent` has gone."""
         if nursery := self._nursery_of(parent):
@@ -105,11 +110,6 @@ class Supervisor:
             for each in children:
                 self._adopt(each, actor)
             nursery.start_soon(self._supervise, child, notify, name=actor.name)
-
-    async def run(self, actor: Actor, parent: Actor | None = None) -> None:
-        """Run `actor` until it stops, in the calling task, which is one of `parent`'s jobs."""
-        if self._nursery_of(parent):
-            await self._supervise(self._adopt(actor, parent))
 
     def spawn(
         self,
@@ -170,7 +170,7 @@ class Supervisor:
         self.incidents.append(Incident(trio.current_time(), child.actor.name, "restarted"))
         child.scope.cancel()
 
-    async def _supervise(self, child: Child, notify: Recipient[Stopped] | None = None) -> None:
+    async def _supervise(self, child: Child, notify: Notified | None = None) -> None:
         child.task, actor = trio.lowlevel.current_task(), child.actor
         current_actor.set(actor)
         try:
