@@ -51,7 +51,7 @@ def go_back(page):
 def test_lost_replies_and_failed_dials_cost_no_session(server, crowd, visitors):
     with WeakSignal(server) as signal:
         page = visitors.open(signal.url, PHONE)
-        signal.lose("/js/table/store.js", silently=True)
+        signal.lose("/js/table/panels.js", silently=True)
         signal.lose("/auth/refresh", silently=True)
         become(page, signal.url, crowd.players[0])
         page.goto(f"/table/{crowd.code}", wait_until="commit")
