@@ -40,6 +40,7 @@ def all_parts(pythons: list[str], small: bool) -> list[Part]:
 
     python = shlex.quote(sys.executable)
     pytest = f"env POKER_SOAK={size(1, 0)} {python} -m pytest -q -m soak -rsP --durations=20"
+    pytest += " --timeout=1800"  # for those with no limit of their own: they share the processor
     simulate = f"{python} -m poker simulate"
     own_part = {
         "nodes": "tests/test_cluster.py",

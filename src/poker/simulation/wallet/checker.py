@@ -36,10 +36,10 @@ class WalletChecker(RecordChecker):
         self._due[user_id] += amount
 
     def made(self, record: Record) -> None:
-        super().made(record)
         rounds = self._unstored[record.code]
-        while rounds and rounds[-1][0] >= record.seq:  # the table went back to before these
-            rounds.pop()
+        if record.epoch > self.books[record.code].epoch:  # it starts from the stored room
+            rounds.clear()
+        super().made(record)
         for entry in record.entries:
             if isinstance(entry, End) and entry.start.rules.wallet:
                 nets = self.oracle.nets(entry)
