@@ -10,7 +10,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c const
 # wait on a lease or a restart, so even two cores are best used by three processes.
 PYTEST := $(BIN)/pytest -q -n 3 --dist loadfile --no-loadscope-reorder
 
-.PHONY: run test lint soak bench tools programs
+.PHONY: run test lint soak bench tools programs node-servers
 
 run: .venv/installed
 	@exec $(BIN)/poker serve --host $(HOST) --port $(PORT)
@@ -33,10 +33,12 @@ soak: tools .venv/installed-measure
 	$(BIN)/python -m compileall -q src
 	$(BIN)/python scripts/soak.py --pythons '$(PYTHONS)' $(PARTS)
 
-bench: tools bench/node_modules/.package-lock.json
+bench: tools node-servers
 	$(BIN)/python -m bench.load
 
 tools: .venv/installed-dev programs
+
+node-servers: bench/node_modules/.package-lock.json
 
 programs:
 	@scripts/install-test-tools

@@ -15,6 +15,7 @@ from bench.load.capacity import capacity, shortfalls
 from poker.games import GAMES
 from poker.load.plan import Plan
 from poker.settings_source import NAMES
+from tests.services import missing
 
 PEER_IS_INSTALLED = (Path(command.__file__).parents[1] / "node_modules/better-sqlite3").exists()
 
@@ -46,8 +47,9 @@ def test_ours_is_compared_with_the_first_release_and_with_no_pause(bench):
     assert "met    0 errors in 4 runs" in text
 
 
-@pytest.mark.skipif(not PEER_IS_INSTALLED, reason="needs `npm ci` in bench/, which compiles SQLite")
 def test_the_peer_plays_whole_hands_and_keeps_its_chips(bench):
+    if not PEER_IS_INSTALLED:
+        missing("the Node servers", "run `make node-servers`, which may compile SQLite")
     text = bench("saturated --against peer --against relay --tables 30 --seconds 1")
     assert re.search(r"peer +3 tables .* actions a hand", text)
     assert re.search(r"when saturated, µs: ours .*, peer .*, for a target of 1\.2x", text)
