@@ -120,11 +120,13 @@ async def _explain(error: Exception) -> Response:
 
 
 async def _add_headers(response: Response) -> Response:
-    for name, value in _HEADERS.items():
-        response.headers.setdefault(name, value)
+    usual = _HEADERS | {"Content-Security-Policy": _POLICY + _socket_sources()}
     if over_https():  # elsewhere browsers ignore it, and log an error
-        response.headers.setdefault("Cross-Origin-Opener-Policy", "same-origin")
-    response.headers.setdefault("Content-Security-Policy", _POLICY + _socket_sources())
+        usual["Cross-Origin-Opener-Policy"] = "same-origin"
+    own = set(response.headers.keys(lower=True))
+    for name, value in usual.items():
+        if name.lower() not in own:
+            response.headers.add(name, value)
     return response
 
 
