@@ -134,7 +134,7 @@ def peer_command():
 
 def node_command(script, needs):
     if not shutil.which("node") or not (HERE.parent / "node_modules" / needs).exists():
-        sys.exit(f"{script} needs Node and its packages: run `npm ci` in bench/.")
+        sys.exit(f"{script} needs Node and its packages: run `make node-servers`.")
     return ["node", HERE / script]
 
 
