@@ -29,7 +29,7 @@ lint: tools
 	node scripts/check_browsers.mjs
 
 # The long checks at full size, or only those in PARTS.
-soak: tools .venv/installed-measure
+soak: tools node-servers .venv/installed-measure
 	$(BIN)/python -m compileall -q src
 	$(BIN)/python scripts/soak.py --pythons '$(PYTHONS)' $(PARTS)
 

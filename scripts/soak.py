@@ -85,7 +85,7 @@ def run_part(part: Part, log: Path, running: set[int]) -> bool:
         process = subprocess.Popen(
             command,
             cwd=ROOT,
-            env=os.environ | {"PYTHONUNBUFFERED": "1"},
+            env=os.environ | {"PYTHONUNBUFFERED": "1", "CI": "true"},  # a missing service fails
             stdin=subprocess.DEVNULL,
             stdout=file,
             stderr=file,

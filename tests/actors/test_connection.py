@@ -1,6 +1,7 @@
 import pytest
 import trio
 
+from poker.actors.clients.table import TableClient
 from poker.actors.connection import CHAT_BURST, MESSAGE_BURST
 from poker.protocol.messages import FLOODING
 from tests.kit.club import Club
@@ -54,6 +55,29 @@ async def test_a_flood_is_refused_and_then_closed_while_the_table_plays(club):
         flooder.link.incoming.send_nowait('{"type": "chat:send", "text": "", "id": "x"}')
     await play_hand(players)
     assert flooder.close_code == FLOODING
+
+
+FREQUENT = {
+    "player:action": {"handId": "0" * 24, "turn": 1, "action": "fold"},
+    "player:entropy": {"handId": "0" * 24, "entropy": "0" * 64},
+}
+
+
+@pytest.mark.parametrize("kind", FREQUENT)
+async def test_what_skips_the_connections_task_keeps_to_the_rate_too(club, kind):
+    _, (ann, _) = await club.table(2)
+    await trio.sleep(5)
+    codes = [await ann.refusal(kind, **FREQUENT[kind]) for _ in range(MESSAGE_BURST + 1)]
+    assert codes == ["stale_hand"] * MESSAGE_BURST + ["rate_limited"]
+
+
+async def test_a_move_that_meets_a_full_mailbox_is_charged_for_once(club, monkeypatch):
+    _, (ann, _) = await club.table(2)
+    await trio.sleep(5)
+    monkeypatch.setattr(TableClient, "offer", lambda self, request: False)
+    move = FREQUENT["player:action"]
+    codes = [await ann.refusal("player:action", **move) for _ in range(MESSAGE_BURST + 1)]
+    assert codes == ["stale_hand"] * MESSAGE_BURST + ["rate_limited"]
 
 
 async def test_past_the_rate_each_request_is_still_answered(club):

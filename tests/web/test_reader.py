@@ -78,6 +78,18 @@ async def test_a_fault_in_one_socket_goes_to_its_own_task_alone(speakers):
     assert not await is_heard_at_once(speakers[0])
 
 
+async def test_a_fault_after_a_socket_has_ended_stops_nobody(reader, speakers, nursery, caplog):
+    def end_and_fail():
+        reader.wake(speakers[0].near)
+        raise ValueError("As Kd")
+
+    reader.wake(speakers[0].near)
+    nursery.start_soon(reader.wait, speakers[0].near, end_and_fail)
+    assert not await is_heard_at_once(speakers[0])
+    assert await is_heard_at_once(speakers[1])
+    assert "ValueError" in caplog.text and "As Kd" not in caplog.text
+
+
 async def test_a_socket_is_left_unread_until_its_task_waits_again(reader, speakers, nursery):
     reader.wake(speakers[0].near)
     assert not await is_heard_at_once(speakers[0])

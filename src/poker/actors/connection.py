@@ -177,7 +177,10 @@ class Connection(Actor):
             return False
         if not isinstance(request, _FREQUENT) or (self._pace and not self._pace.spend()):
             return False
-        return client.offer(request)
+        taken = client.offer(request)
+        if self._pace and not taken:
+            self._pace.balance += 1  # `run` charges for it
+        return taken
 
     async def _handle(self, request: requests.ClientMessage) -> None:
         match request:

@@ -4,6 +4,7 @@ Under a crowd it also looks less often. Waking the process costs about as much a
 so one look that finds ten moves is far cheaper than ten looks. See docs/performance.md.
 """
 
+import logging
 import selectors
 import socket
 from collections.abc import Callable
@@ -13,6 +14,8 @@ import outcome
 import trio
 
 from poker.actors.runtime.actor import Actor
+
+log = logging.getLogger(__name__)
 
 # A crowd is this many sockets that have spoken within a second, at the pace of people. Programs
 # that answer at once would only be slowed by the pause, and a quiet server has nothing to save.
@@ -78,9 +81,10 @@ class Reader(Actor):
 
     def _fail(self, watched: object, error: Exception) -> None:
         """A fault in reading one socket is a crash of that socket's actor, and of no other."""
-        if not (isinstance(watched, socket.socket) and watched in self._waiting):
-            raise error
-        trio.lowlevel.reschedule(self._forget(watched), outcome.Error(error))
+        if isinstance(watched, socket.socket) and watched in self._waiting:
+            trio.lowlevel.reschedule(self._forget(watched), outcome.Error(error))
+        else:  # its task is already awake. The error's text might quote a message.
+            log.error("Reading a socket that had just ended gave %s", type(error).__name__)
 
     def _count_the_crowd(self, now: float) -> None:
         speakers, seconds = len({key.fd for key, _ in self._spoken}), now - self._counted_at
