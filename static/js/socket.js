@@ -20,6 +20,7 @@ const JOINING_MS = 20_000; // a ping waits behind a join, which may wait for a d
 const HANDSHAKE_MS = 10_000;
 const FAILURES_TO_DISCONNECTED = 5;
 const SIGNED_OUT = 4001;
+const HANDSHAKE_JOIN_ID = 0;
 
 /** @param {number} failures */
 export function retryDelayMs(failures) {
@@ -36,8 +37,9 @@ export function retryDelayMs(failures) {
  * @param {(doubted: boolean) => Promise<string | null>} options.token Null once signed out.
  * @param {(message: ServerMessage) => void} [options.onMessage] Everything but acks.
  * @param {(status: Status) => void} [options.onStatus]
+ * @param {() => string} [options.table] The code that `onStatus` will join. The handshake asks for it, a round trip sooner.
  */
-export function openSocket({ token, onMessage, onStatus }) {
+export function openSocket({ token, onMessage, onStatus, table }) {
   const home = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}/ws`;
   /** @type {Map<number, (ack: Ack) => void>} */
   const pending = new Map();
@@ -48,6 +50,8 @@ export function openSocket({ token, onMessage, onStatus }) {
   let [lastId, joinId, failures, attempt, timer] = [0, 0, 0, 0, 0];
   let [doubted, closed] = [false, false];
   let offsetMs = 0; // the server's clock less this device's
+  let timed = false; // by a ping
+  let joining = ""; // the subprotocol of a join that the handshake made, until `request` claims it
 
   /** @param {Status} next */
   function become(next) {
@@ -72,10 +76,14 @@ export function openSocket({ token, onMessage, onStatus }) {
     if (bearer === undefined) return retry();
     if (bearer === null) return close(), become("signedOut");
     doubted = true; // a browser does not say why a handshake failed, so it may be the token
-    socket = new WebSocket(url, ["poker", `bearer.${bearer}`]);
+    const code = table?.() ?? "";
+    socket = new WebSocket(url, ["poker", `bearer.${bearer}`, ...(/^[\da-z]{1,32}$/i.test(code) ? [`join.${code}`] : [])]);
     socket.onopen = () => {
       doubted = false;
-      void ping();
+      joining = socket?.protocol ?? "";
+      // A ping would wait behind the join, and so misjudge the server's clock.
+      if (joining.startsWith("join.")) after(JOINING_MS, retry);
+      else void ping();
       become("connected");
     };
     socket.onmessage = (event) => receive(JSON.parse(event.data));
@@ -88,12 +96,13 @@ export function openSocket({ token, onMessage, onStatus }) {
   /** @param {ServerMessage} message */
   function receive(message) {
     // A sync may have waited in a queue, so it only corrects a clock that is plainly wrong.
-    if (message.type === "state:sync" && Math.abs(message.nowTs - now()) > 2000) {
+    if (message.type === "state:sync" && Math.abs(message.nowTs - now()) > (timed ? 2000 : 0)) {
       offsetMs = message.nowTs - Date.now();
     }
     if (message.type !== "ack") return onMessage?.(message);
     pending.get(message.id)?.(message);
     pending.delete(message.id);
+    if (message.id === HANDSHAKE_JOIN_ID) void ping();
   }
 
   async function ping() {
@@ -101,7 +110,7 @@ export function openSocket({ token, onMessage, onStatus }) {
     after(pending.has(joinId) ? JOINING_MS : SILENCE_MS, retry);
     const ack = await request("ping");
     if (mine !== attempt) return;
-    if (ack.nowTs) offsetMs = ack.nowTs - (sent + Date.now()) / 2;
+    if (ack.nowTs) [offsetMs, timed] = [ack.nowTs - (sent + Date.now()) / 2, true];
     after(HEARTBEAT_MS, () => {
       failures = 0; // only now: a server that accepts and drops at once still gets the backoff
       void ping();
@@ -140,10 +149,11 @@ export function openSocket({ token, onMessage, onStatus }) {
 
   /** @type {Request} */
   const request = (type, fields) => {
-    const id = ++lastId;
+    const made = type === "table:join" && joining === `join.${/** @type {{ code?: string }} */ (fields)?.code}`;
+    const id = made ? HANDSHAKE_JOIN_ID : ++lastId;
     if (socket?.readyState !== WebSocket.OPEN) return Promise.resolve(offline(id));
-    if (type === "table:join") joinId = id;
-    socket.send(JSON.stringify({ ...fields, type, id }));
+    if (type === "table:join") [joinId, joining] = [id, ""];
+    if (!made) socket.send(JSON.stringify({ ...fields, type, id }));
     return new Promise((answer) => pending.set(id, answer));
   };
 

@@ -1,5 +1,7 @@
 """Who gets a socket, and how one is lost."""
 
+import json
+
 import pytest
 import trio
 import wsproto
@@ -39,6 +41,22 @@ async def test_the_token_comes_in_the_handshake_and_never_the_address(url, nurse
     assert await knock(url, subprotocols=["poker", f"bearer.{token}"]) == 101
     assert await knock(url, subprotocols=["poker", f"bearer.{token[:-2]}"]) == 401
     assert await knock(url, f"/ws?token={token}") == 401
+
+
+async def test_the_handshake_can_join_a_table(url, nursery):
+    ann = await guest(nursery, url, "Ann")
+    code, address = await ann.create(), url.replace("http", "ws") + "/ws"
+    for asked, error in (code.lower(), None), ("ZZZZZZ", "no_such_table"):
+        offered = ["poker", f"bearer.{ann.token}", f"join.{asked}"]
+        async with open_websocket_url(address, subprotocols=offered) as socket:
+            ack = json.loads(await socket.get_message())
+            assert (socket.subprotocol, ack["id"]) == (offered[2], 0)
+            assert ack.get("error", {}).get("code") == error
+            assert error or json.loads(await socket.get_message())["table"]["code"] == code
+    async with open_websocket_url(
+        address, subprotocols=[*offered[:2], "join." + "Z" * 33]
+    ) as socket:
+        assert socket.subprotocol == "poker"
 
 
 async def test_another_sites_page_gets_no_socket(url, nursery):

@@ -1,5 +1,6 @@
 """Answers the handshake at `/ws`: who may have a socket, and how many."""
 
+import re
 import socket
 from collections import Counter
 from contextlib import suppress
@@ -33,6 +34,7 @@ QUIET_S: Final = 12.0  # no socket is silent for much over twice this; proxies a
 PINGS_AT_ONCE: Final = 100
 PROBE_S: Final = 10.0
 
+_JOIN: Final = re.compile(r"join\.([0-9A-Za-z]{1,32})")
 _STATUS: Final = {
     "bad_handshake": "400 Bad Request",
     "bad_origin": "403 Forbidden",
@@ -76,7 +78,10 @@ class Handshakes:
             return False
         await trio.lowlevel.checkpoint_if_cancelled()  # a listener that is stopping adopts no child
         _tune(accepted)
-        accepted.send(_acceptance(request))
+        chosen = _subprotocol(request)
+        accepted.send(_acceptance(request, chosen))
+        if join := _JOIN.fullmatch(chosen):  # it saves the client a round trip
+            early = _client_frame({"type": "table:join", "id": 0, "code": join[1]}) + early
         link = WebSocket(accepted, early, self._reader, self._dependencies.supervisor, listener)
         if identity is None:  # `poker doctor`, which only pings
             with trio.move_on_after(PROBE_S):
@@ -185,15 +190,26 @@ def _token(request: Head) -> str:
     return max(tokens, key=len, default="")
 
 
-def _acceptance(request: Head) -> bytes:
+def _subprotocol(request: Head) -> str:
+    """A browser hangs up unless one of its subprotocols is chosen. Ours offers "poker"."""
+    offered = request.items("sec-websocket-protocol")
+    return min(offered, key=lambda name: (not _JOIN.fullmatch(name), name != "poker"), default="")
+
+
+def _client_frame(message: object) -> bytes:
+    """Of a short message, with a mask of zeros."""
+    text = msgspec.json.encode(message)
+    return bytes((0x81, 0x80 | len(text), 0, 0, 0, 0)) + text
+
+
+def _acceptance(request: Head, subprotocol: str) -> bytes:
     proof = generate_accept_token(request.headers["sec-websocket-key"].encode("latin-1"))
     lines = [
         "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade",
         f"Sec-WebSocket-Accept: {proof.decode()}",
     ]
-    # A browser hangs up unless one of its subprotocols is chosen. Ours offers "poker".
-    if offered := request.items("sec-websocket-protocol"):
-        lines.append(f"Sec-WebSocket-Protocol: {'poker' if 'poker' in offered else offered[0]}")
+    if subprotocol:
+        lines.append(f"Sec-WebSocket-Protocol: {subprotocol}")
     return "\r\n".join([*lines, "\r\n"]).encode("latin-1")
 
 

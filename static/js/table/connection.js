@@ -30,6 +30,7 @@ export function connect(page) {
         throw error;
       });
     },
+    table: pathId,
     onMessage(message) {
       if (message.type === "state:sync" && !store.state.table && !held) void holdFor(message.table.room);
       if (held) held.push(message);
