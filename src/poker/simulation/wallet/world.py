@@ -73,8 +73,8 @@ async def _bring_every_chip_home(
     for party in parties:
         party.go_away()
     for _ in range(_MOST_DAYS):
-        with trio.move_on_after(HEAL_S):  # a sleep in mid-hand would start its clock again
-            while _is_dealing(machine):  # noqa: ASYNC110
+        with trio.move_on_after(HEAL_S):
+            while _is_busy(machine):  # noqa: ASYNC110
                 await trio.sleep(5)
         machine.sleep(_DAY_S)  # chips lie idle, even those last used while the clock was ahead
         await trio.sleep(60)
@@ -83,5 +83,8 @@ async def _bring_every_chip_home(
     log.fail("cash-out", f"the chips of {checker.not_yet_home()[0]} never return to the wallet")
 
 
-def _is_dealing(machine: WalletMachine) -> bool:
-    return bool(machine.tree and any(table.round_id for table in machine.tree.tables().values()))
+def _is_busy(machine: WalletMachine) -> bool:
+    """A sleep would start an open hand's clock again, and no chip moves until it is stored."""
+    if (tree := machine.tree) is None:
+        return True
+    return bool(tree.writer.status.age_s or any(t.round_id for t in tree.tables().values()))
