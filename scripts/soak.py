@@ -33,7 +33,7 @@ class Part:
 
 
 def all_parts(pythons: list[str], small: bool) -> list[Part]:
-    """Each kind starts in this order: what fails soonest, and then what fills every core."""
+    """Each kind starts in this order: the likeliest to fail first, and last what fills any gap."""
 
     def size(full: object, trial: object) -> object:
         return trial if small else full
@@ -60,6 +60,11 @@ def all_parts(pythons: list[str], small: bool) -> list[Part]:
         Part("fuzz", f"{python} fuzz/all.py {size('', '-max_total_time=2')}", 1),
         Part("other-tests", f"{pytest} {others} tests", 1),
         Part("kills", tests["kills"], 1),
+        Part(
+            "wallet",
+            f"{simulate} --wallet --seeds {size(900, 2)} --min-hands {size(250_000, 300)}"
+            f" --jobs {CORES}",
+        ),
         Part("poker", f"{simulate} --seeds {size(175, 1)}"),
         *[
             Part(f"simulated-{game}", f"{simulate} --seeds {size(20, 1)} --game {game}")
@@ -68,11 +73,6 @@ def all_parts(pythons: list[str], small: bool) -> list[Part]:
         Part("headless", tests["headless"]),
         Part("blackjack", tests["blackjack"]),
         Part("tournaments", f"{simulate} --seeds {size(500, 2)} --tournament 200 --jobs {CORES}"),
-        Part(
-            "wallet",
-            f"{simulate} --wallet --seeds {size(900, 2)} --min-hands {size(250_000, 300)}"
-            f" --jobs {CORES}",
-        ),
     ]
 
 
