@@ -1,12 +1,14 @@
 """A table's worst wait while the server takes a burst of HTTP: `python -m bench.waits`.
 
 One table plays without a pause to speak of, and each move is timed until its answer. Meanwhile
-another process sends a whole burst at once, each request on a connection of its own. Beside the
-worst wait is the most CPU that the server spent during any one, which a busy machine distorts
-less. Exits 1 over the target.
+another process sends a whole burst at once, each request on a connection of its own. The server
+is frozen while it does, so that it finds them all in one look, and that moment counts in no wait.
+Beside the worst wait is the most CPU that the server spent during any one, which a busy machine
+distorts less. Exits 1 over the target.
 """
 
 import argparse
+import gc
 import multiprocessing
 import socket
 import statistics
@@ -37,16 +39,25 @@ def request(line, token="", body=""):
     ).encode()
 
 
-def burst(port, text, count):
+def burst(port, pid, text, count):
+    """Returns when the server was frozen, and when it was let go."""
     with ExitStack() as stack:
         sockets = []
         for _ in range(count):
             sockets.append(stack.enter_context(socket.create_connection(("127.0.0.1", port))))
-        for each in sockets:
-            each.sendall(text)
+        time.sleep(0.3)  # for the server to accept them
+        psutil.Process(pid).suspend()
+        frozen_at = time.monotonic()
+        try:
+            for each in sockets:
+                each.sendall(text)
+        finally:
+            thawed_at = time.monotonic()
+            psutil.Process(pid).resume()
         for each in sockets:
             reply = b"".join(iter(partial(each.recv, 65536), b""))
             assert reply.startswith(b"HTTP/1.1 200"), reply[:500]
+    return frozen_at, thawed_at
 
 
 async def make_record(nursery, url, raises):
@@ -73,17 +84,22 @@ async def make_record(nursery, url, raises):
 
 async def waits_during(job, players, process):
     """The longest wait of a move, and the most CPU in one."""
-    waits, cpu = [], []
+    moves, cpu, frozen = [], [], []
+
+    async def run_job():
+        frozen.extend(await trio.to_thread.run_sync(job) or (0, 0))
+
     async with trio.open_nursery() as nursery:
-        nursery.start_soon(trio.to_thread.run_sync, job)
+        nursery.start_soon(run_job)
         while nursery.child_tasks:
             player = await on_the_clock(players)
             began, cpu_s = time.monotonic(), sum(process.cpu_times()[:2])
             await player.act("call")
-            waits.append(time.monotonic() - began)
+            moves.append((began, time.monotonic()))
             cpu.append(sum(process.cpu_times()[:2]) - cpu_s)
             await trio.sleep(THINK_S)
             await players[0].until(lambda p=player: players[0].mirror.version >= p.mirror.version)
+    waits = [b - a - max(min(b, frozen[1]) - max(a, frozen[0]), 0) for a, b in moves]
     return max(waits), max(cpu)
 
 
@@ -91,7 +107,7 @@ async def measure(server, pool, options):
     port, process, worst_s = int(server.url.rpartition(":")[2]), psutil.Process(server.pid), 0
 
     def send(text, count):
-        pool.submit(burst, port, text, count).result()
+        return pool.submit(burst, port, server.pid, text, count).result()
 
     async with trio.open_nursery() as nursery:
         bursts = await make_record(nursery, server.url, options.raises)
@@ -120,12 +136,13 @@ def main():
     parser.add_argument("--source", type=Path, help="the `src` of another release, to time that")
     options = parser.parse_args()
     raise_file_limit()
+    gc.disable()  # a pause here would be blamed on the server
     settings = {"PYTHONPATH": str(options.source.resolve())} if options.source else {}
     with (
         throwaway_server(settings) as server,
         ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool,
     ):
-        pool.submit(burst, 0, b"", 0).result()  # so that it has started
+        pool.submit(request, "").result()  # so that it has started
         worst_s = trio.run(measure, server, pool, options)
     print(f"The target of {1000 * TARGET_S:.0f} ms is {'MISSED' if worst_s > TARGET_S else 'met'}.")
     return int(worst_s > TARGET_S)
