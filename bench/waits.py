@@ -1,6 +1,6 @@
 """A table's worst wait while the server takes a burst of HTTP: `python -m bench.waits`.
 
-One table plays without a pause to speak of, and each move is timed until its answer. Meanwhile
+One table plays without a pause to speak of, and each move is timed to the next prompt. Meanwhile
 another process sends a whole burst at once, each request on a connection of its own. The server
 is frozen while it does, so that it finds them all in one look, and that moment counts in no wait.
 Beside the worst wait is the most CPU that the server spent during any one, which a busy machine
@@ -75,6 +75,7 @@ async def make_record(nursery, url, raises):
     return {
         "240 replays": (get(f"GET /hands/{usual}"), 240),
         "450 sign-ins": (request("POST /auth/guest", body=GUEST), 450),
+        "400 pages": (get(f"GET /table/{code}"), 400),
         "240 proofs": (get(f"GET /hands/{usual}/verify"), 240),
         f"60 lists of {HANDS} hands": (get(f"GET /tables/{code}/hands"), 60),
         f"60 exports of {HANDS} hands": (get(f"GET /tables/{code}/export?format=pokerstars"), 60),
@@ -83,7 +84,7 @@ async def make_record(nursery, url, raises):
 
 
 async def waits_during(job, players, process):
-    """The longest wait of a move, and the most CPU in one."""
+    """The longest from a move to the prompt for the next, and the most CPU in such a wait."""
     moves, cpu, frozen = [], [], []
 
     async def run_job():
@@ -92,13 +93,12 @@ async def waits_during(job, players, process):
     async with trio.open_nursery() as nursery:
         nursery.start_soon(run_job)
         while nursery.child_tasks:
-            player = await on_the_clock(players)
             began, cpu_s = time.monotonic(), sum(process.cpu_times()[:2])
-            await player.act("call")
+            await act(players, "call")
+            await on_the_clock(players)
             moves.append((began, time.monotonic()))
             cpu.append(sum(process.cpu_times()[:2]) - cpu_s)
             await trio.sleep(THINK_S)
-            await players[0].until(lambda p=player: players[0].mirror.version >= p.mirror.version)
     waits = [b - a - max(min(b, frozen[1]) - max(a, frozen[0]), 0) for a, b in moves]
     return max(waits), max(cpu)
 

@@ -6,7 +6,7 @@ import pytest
 import segno
 from quart import Blueprint
 
-from poker.web import pages
+from poker.web import assets, pages
 from poker.web.origins import client_address, origin_allowed
 from poker.web.requests import json_response, require_operator, require_wallet
 from tests.web.http_kit import open_site, refusal
@@ -34,6 +34,7 @@ async def browser(tmp_path, monkeypatch):
     (static / "js" / "a.js").write_text("// a\n" * 200)
     (static / ".hidden").write_text("no")
     monkeypatch.setattr(pages, "STATIC", static)
+    monkeypatch.setattr(assets, "LOOK_EVERY_S", 0)
     async with open_site(tmp_path, [probes], POKER_OPERATOR_TOKEN="op") as site:
         yield site.browser()
 
@@ -77,6 +78,13 @@ async def test_assets_are_compressed_and_revalidated(browser):
     assert (await browser.get("/static/js/a.js", headers=cached)).status_code == 304
     (pages.STATIC / "js" / "a.js").write_text("// b")
     assert (await browser.get("/static/js/a.js", headers=cached)).text == "// b"
+
+
+async def test_the_disk_is_looked_at_only_now_and_then(browser, monkeypatch):
+    monkeypatch.setattr(assets, "LOOK_EVERY_S", 3600)
+    before = (await browser.get("/static/js/a.js")).text
+    (pages.STATIC / "js" / "a.js").write_text("// b")
+    assert (await browser.get("/static/js/a.js")).text == before
 
 
 async def test_a_pages_files_are_kept_for_good_under_an_address_that_changes_with_them(browser):

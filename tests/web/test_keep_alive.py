@@ -3,13 +3,15 @@
 import json
 import resource
 from contextlib import asynccontextmanager
+from itertools import islice
 
 import h11
 import pytest
 import trio
+import trio.testing
 from trio_websocket import wrap_client_stream
 
-from poker.web import http, listener
+from poker.web import http, listener, replays
 from tests.kit.live import live_server
 from tests.kit.player import guest, play_hand, seat_all
 from tests.kit.process import ServerProcess
@@ -80,6 +82,36 @@ async def test_one_connection_carries_every_kind_of_reply_and_then_a_socket(url)
         await socket.send_message('{"type": "ping", "id": 1}')
         assert json.loads(await socket.get_message())["ok"]
         await socket.aclose()
+
+
+async def test_a_blank_line_between_requests_is_passed_over(url):
+    async with connect(url) as client:
+        assert (await client.ask(OPTIONS))[0] == 200
+        await client.stream.send_all(b"\r\n")
+        await trio.testing.wait_all_tasks_blocked(0.01)
+        assert (await client.ask(OPTIONS))[0] == 200
+
+
+async def test_a_hand_is_replayed_only_for_a_reader_who_still_waits(url, nursery, monkeypatch):
+    players = [await guest(nursery, url, name) for name in ("Ann", "Bob")]
+    await seat_all(players)
+    hand_id, turns = (await play_hand(players))["handId"], []
+    monkeypatch.setattr(replays, "islice", lambda *given: turns.append(1) or islice(*given))
+    ask = f"GET /hands/{hand_id} HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {players[0].token}"
+
+    async def turns_taken(hang_up):
+        turns.clear()
+        async with connect(url) as client:
+            async with replays.REPLAYING:
+                await client.stream.send_all(f"{ask}\r\n\r\n".encode())
+                while not replays.REPLAYING.statistics().tasks_waiting:
+                    await trio.testing.wait_all_tasks_blocked(0.01)
+                if hang_up:
+                    await client.stream.send_eof()
+            assert await client.is_closed() if hang_up else (await client.reply())[0] == 200
+        return len(turns)
+
+    assert await turns_taken(hang_up=True) == 0 < await turns_taken(hang_up=False)
 
 
 async def test_a_download_leaves_its_connection_fit_for_more(url, nursery):

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from time import monotonic
 from typing import Final, Self
 
 import trio
@@ -16,6 +17,7 @@ from msgspec import Struct
 from poker.web import modules
 
 PACKED_PAGE: Final = "table.html"
+LOOK_EVERY_S: Final = 1.0  # at most, or a burst of pages would keep the interpreter from the tables
 
 _PLAIN_PATH: Final = re.compile(r"[\w-][\w.-]*(/[\w-][\w.-]*)*", re.ASCII)  # no dot comes first
 _MODULE: Final = re.compile(r'(?:<script type="module" src|<link rel="modulepreload" href)="(.+?)"')
@@ -43,9 +45,13 @@ class Assets:
         self._reading = threading.Lock()
         self._stats: dict[str, tuple[int, int]] = {}
         self._edition: Edition | None = None
+        self._looked_at = 0.0
 
     async def current(self) -> Edition:
         """Looks at the disk, so that an edit shows at a reload."""
+        if self._edition and monotonic() - self._looked_at < LOOK_EVERY_S:
+            return self._edition
+        self._looked_at = monotonic()
         return await trio.to_thread.run_sync(self._look)
 
     async def edition(self, version: str) -> Edition:

@@ -7,7 +7,7 @@ nurseries in between, which cost several times as much as most routes do.
 import logging
 import socket
 import time
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from email.utils import formatdate
 from functools import lru_cache
 from http import HTTPStatus
@@ -22,6 +22,7 @@ from quart.wrappers.response import DataBody
 from quart_trio import QuartTrio
 from werkzeug.datastructures import Headers
 
+from poker.web.hangups import abandonable
 from poker.web.request_head import BadHead, Head, read_head
 
 log = logging.getLogger(__name__)
@@ -40,14 +41,15 @@ class Http:
     async def serve(self, accepted: socket.socket, head: bytes, peer: str) -> bytes | None:
         """Returns what has come of the next request, or None if there is to be no other.
 
-        Raises `OSError` if the client has gone. A route runs to its end even then.
+        Raises `OSError` if the client has gone. A route that may write runs to its end even then.
         """
         try:
             parsed, rest = read_head(head)
             request = self._request(parsed, peer)
             following = await _read_body(accepted, parsed, rest, request)
             last = following is None or parsed.is_last
-            response = await self._app.handle_request(request)
+            with abandonable(accepted) if request.method in ("GET", "HEAD") else nullcontext():
+                response = await self._app.handle_request(request)
             await self._reply(accepted, parsed, cast(Response, response), last)
         except BadHead as bad:
             body = msgspec.json.encode({"error": {"code": "bad_request", "message": str(bad)}})

@@ -36,6 +36,7 @@ MAX_HEAD_BYTES: Final = 16 * 1024
 REQUESTS_PER_ADDRESS: Final = 500  # HTTP requests and unfinished handshakes, at one time
 IDLE_S: Final = 130.0  # nginx keeps one for a minute and Caddy for two: let the proxy hang up
 MAX_IDLE: Final = 1000  # connections between requests; one more closes the longest idle
+SEND_BUFFER_BYTES: Final = 128 * 1024  # or replies that nobody reads would pin megabytes each
 REQUESTS_PER_PASS: Final = 8  # of the event loop
 SPARE_FILES: Final = 64  # for the journal, the database and a bot's first turn
 
@@ -47,7 +48,8 @@ def listen(host: str, port: int) -> socket.socket:
     both = family == socket.AF_INET6 and socket.has_dualstack_ipv6()
     listening = socket.create_server((host, port), family=family, backlog=4096, dualstack_ipv6=both)
     listening.setblocking(False)
-    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # connections inherit it
+    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # connections inherit these
+    listening.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
     return listening
 
 
@@ -163,7 +165,9 @@ class Listener(Actor):
         self._close_idle(keep=MAX_IDLE - 1)
         try:
             with trio.move_on_after(IDLE_S) as self._idle[accepted]:
-                return await receive(accepted) or None
+                while data := await receive(accepted):
+                    if data := data.lstrip(b"\r\n"):  # some clients send these after a body
+                        return data
             return None
         finally:
             self._idle.pop(accepted, None)

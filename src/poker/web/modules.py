@@ -1,9 +1,9 @@
 """Follows the imports of the browser's modules, and packs the table's into a few files. No I/O.
 
 A table needs over eighty modules, and over HTTP/1 a browser fetches six in each round trip. So one
-file carries the shell, and one each game. In such a pack every module is a function that runs once,
-after those that it imports. The module's own address then only passes on its exports, so whoever
-imports it from outside gets the same instance.
+file carries what it takes to connect, one the panels, and one each game. In such a pack every
+module is a function that runs once, after those that it imports. The module's own address then only
+passes on its exports, so whoever imports it from outside gets the same instance.
 
 Only the plainest forms are packed: `import { a, b as c } from "./d.js";` on one line, and `export`
 before a function, a class or one `const`. With anything else the modules are served as they are.
@@ -17,8 +17,10 @@ from typing import Final
 
 Sources = Mapping[str, str]  # by path, under static/
 
+# Apart, so that on a slow link the page signs in and joins while its panels are on their way.
+CONNECTION: Final = "js/table/connection.js"
 SHELL: Final = "js/table/panels.js"
-_ALSO_SHELL: Final = ("js/table/connection.js", "js/table/page.js")
+_ALSO_FIRST: Final = "js/table/page.js"
 _GAME: Final = re.compile(r"js/games/[^/]+/index\.js")
 
 _ANY_IMPORT: Final = re.compile(r'^import .*"(\.[^"]+)";$', re.MULTILINE)
@@ -46,11 +48,13 @@ def reached_from(roots: Iterable[str], sources: Sources) -> list[str]:
 def packed(sources: Sources) -> dict[str, str]:
     """What to serve in place of each module that is in a pack."""
     games = [path for path in sorted(sources) if _GAME.fullmatch(path)]
-    needed = reached_from([*_ALSO_SHELL, SHELL, *games], sources)
+    first = reached_from([CONNECTION, _ALSO_FIRST], sources)
+    needed = reached_from([*first, SHELL, *games], sources)
     shell = [path for path in needed if not path.startswith("js/games/")]
     served = {}
     with suppress(_CannotPack):
-        served = _pack(SHELL, shell, [], sources)
+        panels = [path for path in shell if path not in first]
+        served = _pack(CONNECTION, first, [], sources) | _pack(SHELL, panels, first, sources)
         for game in games:
             own = [path for path in reached_from([game], sources) if path not in shell]
             if all(path.startswith(game.removesuffix("index.js")) for path in own):
@@ -60,11 +64,11 @@ def packed(sources: Sources) -> dict[str, str]:
 
 
 def _pack(home: str, members: list[str], shell: list[str], sources: Sources) -> dict[str, str]:
-    """The pack is served at `home`, the address of one of its members."""
+    """The pack is served at `home`, the address of one of its members. It builds on `shell`."""
     parts = ["export const $modules = {};"]
     if shell:
         parts = [
-            _import("$modules as $shell", SHELL, home),
+            _import("$modules as $shell", SHELL if SHELL in shell else CONNECTION, home),
             "export const $modules = { ...$shell };",
         ]
     for path in _in_running_order(members, shell, sources):

@@ -16,6 +16,7 @@ from poker.engine.values import UserId
 from poker.protocol.games.poker import story as told
 from poker.protocol.games.poker.proof import Proof
 from poker.protocol.games.poker.story import Frame, Moment, StoredHand, Story, Summary
+from poker.web.hangups import stop_if_hung_up
 
 T = TypeVar("T")
 
@@ -65,4 +66,5 @@ async def _ending(stored: StoredHand) -> Moment:
 
 async def _turn(steps: Iterator[T]) -> list[T]:
     async with REPLAYING:
+        await stop_if_hung_up()
         return list(islice(steps, STEPS_A_TURN))
