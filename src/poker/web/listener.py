@@ -37,7 +37,7 @@ REQUESTS_PER_ADDRESS: Final = 500  # HTTP requests and unfinished handshakes, at
 IDLE_S: Final = 130.0  # nginx keeps one for a minute and Caddy for two: let the proxy hang up
 MAX_IDLE: Final = 1000  # connections between requests; one more closes the longest idle
 SEND_BUFFER_BYTES: Final = 128 * 1024  # or replies that nobody reads would pin megabytes each
-REQUESTS_PER_PASS: Final = 8  # of the event loop
+REQUESTS_PER_PASS: Final = 4  # of the event loop
 SPARE_FILES: Final = 64  # for the journal, the database and a bot's first turn
 
 _SOCKET_REQUEST: Final = re.compile(rb"GET /ws/?[ ?]")

@@ -15,7 +15,7 @@ from poker.web import replays
 from poker.web.exports import phh, pokerstars
 from poker.web.exports.event import Events
 
-PAGE: Final = 100
+PAGE: Final = 20  # hands, held in memory by each export
 
 
 async def stream(
