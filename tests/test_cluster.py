@@ -173,10 +173,10 @@ async def test_a_rolling_restart_voids_nothing_and_loses_no_seat(cluster):
 def test_a_drain_and_then_a_takeover_each_carry_a_whole_tournament(cluster, monkeypatch):
     survived = threading.Event()
 
-    def choose(prompt):
-        if survived.is_set() and prompt.max_raise_to:
-            return {"action": "raise", "to": prompt.max_raise_to}
-        return {"action": "call" if prompt.to_call else "check"}
+    def choose(to_call, raises):
+        if survived.is_set() and raises:
+            return {"action": "raise", "to": max(raises)}
+        return {"action": "call" if to_call else "check"}
 
     def every_table_plays_on(node):
         sql = """SELECT code FROM tables WHERE tournament <> code AND node = %s AND EXISTS (
@@ -213,7 +213,7 @@ def test_a_drain_and_then_a_takeover_each_carry_a_whole_tournament(cluster, monk
         finally:
             survived.set()
 
-    monkeypatch.setattr(player, "_choose", choose)
+    monkeypatch.setattr(player, "choose_move", choose)
     options = {"ca_file": cluster.nginx.ca_file, "tolerate_faults": True, "entrants": 9}
     with ThreadPoolExecutor() as beside:
         misbehaving = beside.submit(faults)
