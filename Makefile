@@ -33,8 +33,10 @@ soak: tools node-servers .venv/installed-measure
 	$(BIN)/python -m compileall -q src
 	$(BIN)/python scripts/soak.py --pythons '$(PYTHONS)' $(PARTS)
 
+# Each exits 1 if it misses a target, and the others still run.
 bench: tools node-servers
-	$(BIN)/python -m bench.load
+	@missed=0; for each in load calls page waits; do $(BIN)/python -m bench.$$each || missed=1; done; \
+		exit $$missed
 
 tools: .venv/installed-dev programs
 
