@@ -221,13 +221,11 @@ def test_messages_wait_in_order_while_the_games_files_are_on_their_way(page, tab
     assert table.requests("state:resync") == []
 
 
-def test_a_game_that_fails_to_load_says_so_and_is_tried_again(page, table, visitors):
+def test_a_game_that_fails_to_load_says_so_and_is_tried_again(page, table):
     page.route("**/duel/index.js", lambda route: route.abort())
     table.open(sync(DUEL, [ANA, BEN]))
     expect(page.locator(".sign")).to_contain_text("This game could not be loaded.")
     expect_connection(page, "disconnected")
-    assert len(until(page, lambda: visitors.faults)) == 1
-    visitors.faults.clear()
     expect(page.get_by_role("link", name="Try again")).to_be_visible()
     page.unroute("**/duel/index.js")
     expect(page.locator(".seat")).to_have_count(2)

@@ -2,6 +2,7 @@
 
 import socket
 from contextlib import ExitStack, aclosing
+from functools import partial
 
 import pytest
 import trio
@@ -111,6 +112,20 @@ async def test_a_crowd_waits_for_the_pause_and_no_longer_until_it_thins(speakers
 @pytest.mark.parametrize(("many", "times"), [(CROWD - 1, 1), (2 * CROWD, MOST_READS_EACH + 1)])
 async def test_a_few_people_or_many_quick_programs_never_wait(speakers, mock_clock, many, times):
     await talk_for_a_second(mock_clock, speakers[:many], times)
+    assert await is_heard_at_once(speakers[0])
+
+
+async def test_a_rush_of_requests_that_wake_their_tasks_is_no_crowd(
+    reader, speakers, nursery, mock_clock
+):
+    def read_and_wake(speaker):
+        speaker.read()
+        reader.wake(speaker.near)
+
+    for speaker in speakers[1:]:
+        reader.wake(speaker.near)
+        nursery.start_soon(reader.wait, speaker.near, partial(read_and_wake, speaker))
+    await talk_for_a_second(mock_clock, speakers, 1)
     assert await is_heard_at_once(speakers[0])
 
 

@@ -17,8 +17,8 @@ from poker.actors.runtime.actor import Actor
 
 log = logging.getLogger(__name__)
 
-# A crowd is this many sockets that have spoken within a second, at the pace of people. Programs
-# that answer at once would only be slowed by the pause, and a quiet server has nothing to save.
+# A crowd is this many sockets that have sent moves within a second, at the pace of people. Programs
+# that answer at once would only be slowed by the pause, as would a rush to join and sit down.
 CROWD: Final = 200
 MOST_READS_EACH: Final = 3  # in that second, on average
 
@@ -34,7 +34,7 @@ class Reader(Actor):
         self._pause_s = pause_s
         self._selector = selectors.DefaultSelector()
         self._waiting: dict[socket.socket, trio.lowlevel.Task] = {}
-        self._spoken: list[tuple[selectors.SelectorKey, int]] = []
+        self._moved: list[int] = []  # a descriptor for each read that woke no task
         self._counted_at = trio.current_time()
         self._crowded = False
 
@@ -71,7 +71,7 @@ class Reader(Actor):
                 except Exception as error:
                     self._fail(key.fileobj, error)
             if self._pause_s:
-                self._spoken += ready
+                self._moved += [key.fd for key, _ in ready if key.fileobj in self._waiting]
                 if looked_at >= self._counted_at + 1:
                     self._count_the_crowd(looked_at)
 
@@ -87,6 +87,6 @@ class Reader(Actor):
             log.error("Reading a socket that had just ended gave %s", type(error).__name__)
 
     def _count_the_crowd(self, now: float) -> None:
-        speakers, seconds = len({key.fd for key, _ in self._spoken}), now - self._counted_at
-        self._crowded = CROWD * seconds <= speakers >= len(self._spoken) / MOST_READS_EACH
-        self._spoken, self._counted_at = [], now
+        movers, seconds = len(set(self._moved)), now - self._counted_at
+        self._crowded = CROWD * seconds <= movers >= len(self._moved) / MOST_READS_EACH
+        self._moved, self._counted_at = [], now

@@ -98,15 +98,17 @@ export function createPage({ demo, replay = false, connect, mountPanels }) {
   async function load(name, tournament) {
     const folder = new URL(`../games/${encodeURIComponent(name)}/`, import.meta.url);
     const stalled = setTimeout(() => window.stop(), LOADING_MS); // which makes the import fail
+    let arrived = false;
     try {
       const more = tournament ? importTournament("at-table") : null;
       const [{ game }, , directed] = await Promise.all([import(`${folder}index.js`), addStylesheet(`${folder}style.css`), more]);
       await panels;
+      arrived = true;
       Object.assign(page, { game, view: game.mount(page) });
       page.tournament = directed?.mountTournament(page, tournament) ?? null;
       document.body.dataset.game = name;
     } catch (error) {
-      reportError(error);
+      if (arrived || !(error instanceof TypeError)) reportError(error); // a file lost on the way is no bug
       // A browser remembers that an import failed, so only a reload can try again.
       page.barred = { reason: "This game could not be loaded.", reload: true };
       dispatchEvent(new CustomEvent("importfailed", { detail: `${folder}index.js` }));
