@@ -46,6 +46,14 @@ def test_no_damaged_head_is_taken_that_h11_reads_otherwise():
     assert 1000 < taken < 19_000
 
 
+@pytest.mark.parametrize(
+    "lines", [b"X: a\r\n\t b", b"Cookie: a=\x01", b"Content-Length: 0\r\nContent-Length: 0"]
+)
+def test_rare_forms_are_read_as_h11_reads_them(lines):
+    data = b"GET / HTTP/1.1\r\nHost: a\r\n" + lines + b"\r\n\r\n"
+    assert read_head(data)[0].headers == as_h11_reads(data)[1]
+
+
 def test_repeated_cookies_are_joined_as_cookies():
     head, _ = read_head(b"GET / HTTP/1.0\r\nCookie: a=1\r\nCookie: b=2\r\n\r\n")
     assert head.headers == {"cookie": "a=1; b=2"}

@@ -13,9 +13,10 @@ from msgspec import Struct
 END_OF_HEAD: Final = re.compile(rb"\n\r?\n")
 
 _TOKEN: Final = r"[-!#$%&'*+.^_`|~0-9A-Za-z]++"
-_HEAD: Final = re.compile(
-    rf"({_TOKEN}) ([!-~]++) HTTP/(1\.[01])\r?\n((?:{_TOKEN}:[\t -~\x80-\xff]*+\r?\n)*+)\r?\n"
-)
+_LINE: Final = r"[^\0\n\r\v\f]*+\r?\n"
+_HEADER: Final = rf"{_TOKEN}:{_LINE}(?:[ \t]{_LINE})*+"
+_FOLD: Final = re.compile(r"\r?\n[ \t]+")
+_HEAD: Final = re.compile(rf"({_TOKEN}) ([!-~]++) HTTP/(1\.[01])\r?\n((?:{_HEADER})*+)\r?\n")
 
 
 class BadHead(Exception):
@@ -48,12 +49,14 @@ def read_head(data: bytes) -> tuple[Head, bytes]:
         raise BadHead("That is not a request of HTTP/1.1 or 1.0.")
     method, target, version, lines = found.groups()
     headers: dict[str, str] = {}
-    for line in lines.split("\n")[:-1]:
+    for line in _FOLD.sub(" ", lines).split("\n")[:-1]:
         name, _, value = line.partition(":")
         name, value = name.lower(), value.strip(" \t\r")
         if name in headers:
             if name == "host":
                 raise BadHead("A request can have only one Host.")
+            if name == "content-length" and value == headers[name]:
+                continue
             value = headers[name] + ("; " if name == "cookie" else ",") + value
         headers[name] = value
     if version == "1.1" and "host" not in headers:
