@@ -32,8 +32,8 @@ def begin(start: HandStarted, deck: DealtDeck) -> tuple[PokerRound, tuple[Event,
 
 def holes(deck: DealtDeck, setup: Setup) -> tuple[tuple[Card, ...], ...]:
     players, each = len(setup.seats), VARIANTS[setup.variant].hole_cards
-    dealt = deck.cards[: players * each]  # as in `layout.hole_positions`
-    return tuple([dealt[index::players] for index in range(players)])
+    positions = [layout.hole_positions(players, index, each) for index in range(players)]
+    return tuple([tuple([deck.cards[at] for at in own]) for own in positions])
 
 
 def play(current: PokerRound, step: HandStep) -> tuple[PokerRound, tuple[Event, ...]]:
@@ -87,10 +87,10 @@ def ending(current: PokerRound) -> HandEnded:
     for award in hand.awards:
         wins[award.seat] += award.amount
     for player, before in zip(hand.players, hand.setup.stacks, strict=True):
-        won, best, raked = wins[player.seat], None, rakes.get(player.seat, 0) if rakes else 0
+        won, best, raked = wins[player.seat], None, rakes.get(player.seat, 0)
         if player.tabled:
             best = max([hand.variant.best(player.cards, board) for board in hand.boards])
-        collected = bounty.net(hand, player.seat) if hand.bounty else 0
+        collected = bounty.net(hand, player.seat)
         outcomes.append(
             Outcome(
                 cards=player.cards,
