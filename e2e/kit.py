@@ -11,6 +11,7 @@ from tests.services import missing
 ROOT = Path(__file__).parents[1]
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 PATIENCE_MS = 30_000
+FILE_TYPES = (".js", ".css", ".svg", ".png", ".webmanifest")
 # Browsers trust 127.0.0.1. Under this name for it they withhold the clipboard and crypto.subtle,
 # as they do on a home network.
 HOME_NETWORK = "home-network.test"
@@ -86,7 +87,7 @@ class Visitors:
     def _hear(self, message):
         # A refusal or a dropped connection is logged too, and is no fault. A missing file is.
         text, url = message.text, message.location["url"]
-        lost_file = "404" in text and url.endswith((".js", ".css", ".svg", ".png", ".webmanifest"))
+        lost_file = "status of 404" in text and url.endswith(FILE_TYPES)
         network = text.startswith(("Failed to load resource", "WebSocket connection"))
         if message.type == "error" and (lost_file or not network):
             self.faults.append(f"{text} ({url})")
