@@ -92,6 +92,13 @@ async def test_a_blank_line_between_requests_is_passed_over(url):
         assert (await client.ask(OPTIONS))[0] == 200
 
 
+async def test_a_stream_of_blank_lines_ends_the_connection(url):
+    async with connect(url) as client:
+        assert (await client.ask(OPTIONS))[0] == 200
+        with pytest.raises(trio.BrokenResourceError):
+            await client.stream.send_all(b"\r\n" * 16_000_000)  # more than the kernel will hold
+
+
 async def test_a_hand_is_replayed_only_for_a_reader_who_still_waits(url, nursery, monkeypatch):
     players = [await guest(nursery, url, name) for name in ("Ann", "Bob")]
     await seat_all(players)

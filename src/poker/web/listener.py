@@ -36,6 +36,7 @@ MAX_HEAD_BYTES: Final = 16 * 1024
 REQUESTS_PER_ADDRESS: Final = 500  # HTTP requests and unfinished handshakes, at one time
 IDLE_S: Final = 130.0  # nginx keeps one for a minute and Caddy for two: let the proxy hang up
 MAX_IDLE: Final = 1000  # connections between requests; one more closes the longest idle
+MAX_BLANK_READS: Final = 3  # some clients send a blank line after a body, but none keeps on
 SEND_BUFFER_BYTES: Final = 128 * 1024  # or replies that nobody reads would pin megabytes each
 REQUESTS_PER_PASS: Final = 4  # of the event loop
 SPARE_FILES: Final = 64  # for the journal, the database and a bot's first turn
@@ -165,8 +166,10 @@ class Listener(Actor):
         self._close_idle(keep=MAX_IDLE - 1)
         try:
             with trio.move_on_after(IDLE_S) as self._idle[accepted]:
-                while data := await receive(accepted):
-                    if data := data.lstrip(b"\r\n"):  # some clients send these after a body
+                for _ in range(MAX_BLANK_READS):
+                    if not (data := await receive(accepted)):
+                        break
+                    if data := data.lstrip(b"\r\n"):
                         return data
             return None
         finally:
