@@ -2,14 +2,15 @@
 
 import socket
 from contextlib import ExitStack, aclosing
-from functools import partial
 
 import pytest
 import trio
 from trio.testing import wait_all_tasks_blocked
+from wsproto.frame_protocol import FrameProtocol
 
 from poker.web import reader as reader_module
 from poker.web.reader import MOST_READS_EACH, Reader
+from poker.web.websocket import WebSocket
 from tests.kit.live import live_server
 from tests.kit.player import guest, play_hand, seat_all
 
@@ -26,6 +27,7 @@ class Speaker:
         if (data := self.near.recv(100)) == b"poison":
             raise ValueError("poison")
         self.heard.append(data)
+        return data == b"x"  # a move
 
     async def be_read(self, reader):
         try:
@@ -57,18 +59,18 @@ async def speakers(reader, nursery):
             reader.wake(speaker.near)
 
 
-async def is_heard_at_once(speaker):
+async def is_heard_at_once(speaker, words=b"x"):
     before = len(speaker.heard)
-    speaker.far.send(b"x")
+    speaker.far.send(words)
     await wait_all_tasks_blocked()
     return len(speaker.heard) > before
 
 
-async def talk_for_a_second(mock_clock, speakers, times):
+async def talk_for_a_second(mock_clock, speakers, times, words=b"x"):
     for _ in range(times):
         mock_clock.jump(1.01 / times)
         for speaker in speakers:
-            speaker.far.send(b"x")
+            speaker.far.send(words)
         await wait_all_tasks_blocked()
 
 
@@ -115,18 +117,33 @@ async def test_a_few_people_or_many_quick_programs_never_wait(speakers, mock_clo
     assert await is_heard_at_once(speakers[0])
 
 
-async def test_a_rush_of_requests_that_wake_their_tasks_is_no_crowd(
-    reader, speakers, nursery, mock_clock
-):
-    def read_and_wake(speaker):
-        speaker.read()
-        reader.wake(speaker.near)
-
-    for speaker in speakers[1:]:
-        reader.wake(speaker.near)
-        nursery.start_soon(reader.wait, speaker.near, partial(read_and_wake, speaker))
-    await talk_for_a_second(mock_clock, speakers, 1)
+async def test_a_rush_of_anything_but_moves_is_no_crowd(speakers, mock_clock):
+    await talk_for_a_second(mock_clock, speakers, 1, b"pong")
     assert await is_heard_at_once(speakers[0])
+
+
+async def test_a_socket_counts_a_move_and_neither_a_pong_nor_another_request(
+    reader, speakers, nursery, mock_clock, monkeypatch
+):
+    monkeypatch.setattr(reader_module, "CROWD", 0.5)
+    near, far = speakers[1].near, speakers[1].far
+    reader.wake(near)
+    link, frames = WebSocket(near, b"", reader, None), FrameProtocol(client=True, extensions=[])
+
+    async def receive():
+        while await link.receive(lambda message: message == b"move"):
+            pass
+
+    async def makes_a_crowd(frame):
+        mock_clock.jump(1.01)
+        far.send(frame)
+        await wait_all_tasks_blocked()
+        return not await is_heard_at_once(speakers[0], b"pong")
+
+    nursery.start_soon(receive)
+    assert not await makes_a_crowd(frames.pong(b""))
+    assert not await makes_a_crowd(frames.send_data("join"))
+    assert await makes_a_crowd(frames.send_data("move"))
 
 
 async def test_play_goes_on_after_the_reader_is_restarted(tmp_path, nursery):

@@ -34,15 +34,18 @@ class Reader(Actor):
         self._pause_s = pause_s
         self._selector = selectors.DefaultSelector()
         self._waiting: dict[socket.socket, trio.lowlevel.Task] = {}
-        self._moved: list[int] = []  # a descriptor for each read that woke no task
+        self._moved: list[int] = []  # a descriptor for each move
         self._counted_at = trio.current_time()
         self._crowded = False
 
     async def aclose(self) -> None:
         self._selector.close()
 
-    async def wait(self, watched: socket.socket, read: Callable[[], None]) -> None:
-        """Have `read` called whenever there is input, until `wake`. What it raises comes here."""
+    async def wait(self, watched: socket.socket, read: Callable[[], bool]) -> None:
+        """Have `read` called whenever there is input, until `wake`. What it raises comes here.
+
+        It returns whether the input was a move.
+        """
 
         def abort(_: object) -> trio.lowlevel.Abort:
             self._forget(watched)
@@ -64,16 +67,15 @@ class Reader(Actor):
                 await trio.sleep_until(looked_at + self._pause_s)
             else:
                 await trio.lowlevel.wait_readable(self._selector.fileno())
-            looked_at, ready = trio.current_time(), self._selector.select(0)
-            for key, _ in ready:
+            looked_at = trio.current_time()
+            for key, _ in self._selector.select(0):
                 try:
-                    key.data()
+                    if key.data() and self._pause_s:
+                        self._moved.append(key.fd)
                 except Exception as error:
                     self._fail(key.fileobj, error)
-            if self._pause_s:
-                self._moved += [key.fd for key, _ in ready if key.fileobj in self._waiting]
-                if looked_at >= self._counted_at + 1:
-                    self._count_the_crowd(looked_at)
+            if self._pause_s and looked_at >= self._counted_at + 1:
+                self._count_the_crowd(looked_at)
 
     def _forget(self, watched: socket.socket) -> trio.lowlevel.Task:
         self._selector.unregister(watched)

@@ -110,23 +110,26 @@ class WebSocket:
                 if not self._socket.recv(65536):
                     break
 
-    def _take_input(self) -> None:
-        """Runs in the reader's task, and only while `receive` waits."""
+    def _take_input(self) -> bool:
+        """Runs in the reader's task, and only while `receive` waits. True for a move."""
         try:
             data = self._socket.recv(8192)
         except BlockingIOError:
-            return None
+            return False
         except OSError:
             data = b""
         if not data:
-            return self._end(CloseReason.ABNORMAL_CLOSURE)
+            self._end(CloseReason.ABNORMAL_CLOSURE)
+            return False
         self._read(data)
         ready = self._ready
         # Several at once wait for the task, which gives others a turn between them.
         if len(ready) == 1 and self._at_once and self._at_once(ready[0]):
             self._ready = []
-        elif ready:
+            return True
+        if ready:
             self._reader.wake(self._socket)
+        return False
 
     def _read(self, data: bytes) -> None:
         while self._frames is None:
