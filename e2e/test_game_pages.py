@@ -221,11 +221,23 @@ def test_messages_wait_in_order_while_the_games_files_are_on_their_way(page, tab
     assert table.requests("state:resync") == []
 
 
-def test_a_game_that_fails_to_load_says_so_and_is_tried_again(page, table):
-    page.route("**/duel/index.js", lambda route: route.abort())
+@pytest.mark.parametrize("lost", ["index.js", "style.css"])
+def test_a_game_that_fails_to_load_says_so_and_is_tried_again(page, table, lost):
+    page.route(f"**/duel/{lost}", lambda route: route.abort())
     table.open(sync(DUEL, [ANA, BEN]))
     expect(page.locator(".sign")).to_contain_text("This game could not be loaded.")
     expect_connection(page, "disconnected")
     expect(page.get_by_role("link", name="Try again")).to_be_visible()
-    page.unroute("**/duel/index.js")
+    page.unroute(f"**/duel/{lost}")
     expect(page.locator(".seat")).to_have_count(2)
+
+
+def test_a_bug_in_a_games_files_is_reported(page, table, visitors):
+    page.route(
+        "**/duel/index.js",
+        lambda route: route.fulfill(body="null.oops;", content_type="text/javascript"),
+    )
+    table.open(sync(DUEL, [ANA, BEN]))
+    assert "oops" in until(page, lambda: visitors.faults)[0]
+    page.close()  # or it would reload, and meet the bug again
+    visitors.faults.clear()

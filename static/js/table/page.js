@@ -1,7 +1,7 @@
 // What every panel is given: the store, the connection, and the game once it has been loaded.
 
 import { byId, h } from "../dom.js";
-import { addStylesheet, importTournament } from "../load-later.js";
+import { addStylesheet, importTournament, isLostFile } from "../load-later.js";
 import { onPrefChange } from "../prefs.js";
 import { trackEntropy } from "./entropy.js";
 import { toast } from "./notices.js";
@@ -98,17 +98,15 @@ export function createPage({ demo, replay = false, connect, mountPanels }) {
   async function load(name, tournament) {
     const folder = new URL(`../games/${encodeURIComponent(name)}/`, import.meta.url);
     const stalled = setTimeout(() => window.stop(), LOADING_MS); // which makes the import fail
-    let arrived = false;
     try {
       const more = tournament ? importTournament("at-table") : null;
       const [{ game }, , directed] = await Promise.all([import(`${folder}index.js`), addStylesheet(`${folder}style.css`), more]);
       await panels;
-      arrived = true;
       Object.assign(page, { game, view: game.mount(page) });
       page.tournament = directed?.mountTournament(page, tournament) ?? null;
       document.body.dataset.game = name;
     } catch (error) {
-      if (arrived || !(error instanceof TypeError)) reportError(error); // a file lost on the way is no bug
+      if (!isLostFile(error)) reportError(error);
       // A browser remembers that an import failed, so only a reload can try again.
       page.barred = { reason: "This game could not be loaded.", reload: true };
       dispatchEvent(new CustomEvent("importfailed", { detail: `${folder}index.js` }));
