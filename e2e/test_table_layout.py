@@ -73,7 +73,10 @@ EVERY_ARRANGEMENT = """async ([collisions, sizes]) => {
       quartered: [lows, { ...hiLo, awards: halves(0) }],
       "four halves": [lows, { ...hiLo, ...double, awards: [...halves(0), ...halves(1)] }],
     };
+    const longest = ["Pair of queens", "Three queens", "Four queens", "Queen-high straight flush"]
+      .map((handName) => [handName, [seats({ cards: ["Ts", "Th"], handName }), { awards }], 1]);
     const drawn = [
+      ...longest,
       ...Object.entries(scenes).flatMap((scene) => all.map((button) => [...scene, button])),
       ...Object.entries(omaha).map((scene) => [...scene, 1]),
     ];
@@ -94,6 +97,7 @@ def test_the_felt_has_room_for_any_number_of_seats_with_the_button_anywhere(pace
     for sheet in ("css/cards", "css/seats", "js/games/poker/style"):
         page.add_style_tag(url=f"/static/{sheet}.css")
     smallest_of_each_shape = [[360, 510, 10], [440, 440, 9], [640, 410, 10]]  # and its most seats
+    sideways_phone = [504, 360, 10]  # so small that text no longer shrinks with the table
     collide = page.evaluate_handle(f"() => {COLLISIONS}")
-    faults = page.evaluate(EVERY_ARRANGEMENT, [collide, smallest_of_each_shape])
+    faults = page.evaluate(EVERY_ARRANGEMENT, [collide, [*smallest_of_each_shape, sideways_phone]])
     assert not faults, "\n".join(faults)

@@ -1,10 +1,13 @@
 // What a seat shows at poker: its cards, its last action or its hand, and what is in front of it.
 
 import { capitalised } from "../../format.js";
+import { isSmall } from "../../table/pieces/geometry.js";
+import { exactStacksBelow } from "../../table/pieces/seat.js";
 import { fittedIn, percent, total } from "./format.js";
 import { variantOf } from "./variants.js";
 
 /** @import { Frame, SeatLook } from "../../table/game.js" */
+/** @import { Geometry } from "../../table/pieces/geometry.js" */
 /** @import { Picture } from "./felt.js" */
 /** @import { SeatView, Telling } from "./types.js" */
 
@@ -21,7 +24,7 @@ export function seatLook(index, picture, frame) {
   const front = frontOf(seat, picture, frame);
   return {
     status: seat.status ?? "out",
-    figure: allIn ? "All in" : fittedIn(seat.stack, 1e7, bigBlind),
+    figure: allIn ? "All in" : fittedIn(seat.stack, exactStacksBelow(frame), bigBlind),
     position: hand?.button === index ? "on the button" : undefined,
     dim: seat.status === "folded" || seat.status === "mucked",
     winner: front?.kind === "won",
@@ -49,7 +52,7 @@ function cardsOf(seat, { hand }, { told }) {
 function frontOf(seat, { hand, chances, bigBlind }, { ring }) {
   const awards = hand?.awards?.filter((award) => award.seat === seat.seat) ?? [];
   const won = total(awards) + (hand?.bounty?.seat === seat.seat ? total(hand.bounty.paid) : 0);
-  const exactBelow = ring?.geometry.tall && ring.geometry.places.length > 7 ? 1e4 : 1e5;
+  const exactBelow = isSmall(ring?.geometry) || (ring?.geometry.tall && ring.geometry.places.length > 7) ? 1e4 : 1e5;
   if (won) return { kind: "won", text: `+${fittedIn(won, exactBelow, bigBlind)}` };
   const paid = hand?.bounty?.paid.find((each) => each.seat === seat.seat);
   if (paid) return { kind: "paid", text: `−${fittedIn(paid.amount, exactBelow, bigBlind)}` };
@@ -67,7 +70,7 @@ function tagOf(seat, { hand, log }, { ring }) {
   if (hand?.clock?.agreed?.includes(seat.seat)) return ["info", "Run it twice"];
   if (seat.status === "folded") return ACTIONS.fold;
   if (seat.status === "mucked") return ["idle", "Mucked"];
-  if (seat.handName) return ["hand", handWords(seat, seat.handName, hand, Boolean(ring?.geometry.places[seat.seat].near))];
+  if (seat.handName) return ["hand", handWords(seat, seat.handName, hand, ring?.geometry)];
   if (seat.lastAction && hand?.clock?.seat !== seat.seat && !hand?.over) {
     const acted = log.filter((told) => told.type === "acted").findLast((a) => a.seat === seat.seat);
     const [kind, text] = ACTIONS[seat.lastAction];
@@ -90,14 +93,19 @@ function halves(name) {
   return low ? [kind.replace(/ of .*/, ""), low.replace(/-| low/g, "")] : [kind];
 }
 
+/** "Trips" for "Three queens". @param {string} kind */
+const briefest = (kind) => kind.replace(/^Pair of .*/, "Pair").replace(/^Three .*/, "Trips").replace(/^Four .*/, "Quads").replace("Straight flush", "Str. flush");
+
 /**
  * Only the near seat has room for all of "Two pair, eights and sixes", or for both boards.
- * @type {(seat: SeatView, name: string, hand: Picture["hand"], near: boolean) => string}
+ * @type {(seat: SeatView, name: string, hand: Picture["hand"], geometry?: Geometry) => string}
  */
-function handWords({ seat, handNames }, name, hand, near) {
+function handWords({ seat, handNames }, name, hand, geometry) {
+  const near = geometry?.places[seat].near;
   const [high, low] = halves(name);
   if (near && hand?.doubleBoard && handNames) return handNames.map((each) => halves(each).join(", ")).join(" / ");
   if (low) return `${high}${near ? " · " : "\n"}${low} low`;
   const won = hand?.awards?.find((award) => award.seat === seat)?.handName ?? name;
+  if (!near && isSmall(geometry)) return briefest(halves(won)[0]);
   return near ? won : variantOf(hand).holeCards > 2 ? halves(won)[0] : shortened(won);
 }

@@ -1,5 +1,5 @@
 // Where everything stands. Lengths are in units, from the middle of the table. A unit is about a
-// pixel on a phone, and the whole table grows with it, so what fits at one size fits at all.
+// pixel on a phone, and the whole table grows with it, so what fits at one size fits at all but `isSmall`.
 
 /**
  * @typedef {{ x: number, y: number }} Point
@@ -113,6 +113,9 @@ export function fitStage(widthPx, heightPx, shapes) {
   const unit = Math.min(fit(shape), LARGEST_UNIT_PX) || 1;
   return { shape, unit, width: Math.min(widthPx / unit, shape.most.x), height: Math.min(heightPx / unit, shape.most.y) };
 }
+
+/** Text has a least size, so on a table this small there is room for less of it. @param {Geometry} [geometry] */
+export const isSmall = (geometry) => (geometry?.unit ?? 1) < 0.9;
 
 /** For an element of the class `placed`. @type {(element: HTMLElement, at: Point) => void} */
 export function put(element, { x, y }) {

@@ -1,7 +1,7 @@
 // Seats round a cloth, with the viewer's at the bottom, in a container of any shape.
 
 import { h } from "../../dom.js";
-import { measure, put } from "./geometry.js";
+import { isSmall, measure, put } from "./geometry.js";
 import { flights, isStill } from "./motion.js";
 import { createSeats } from "./seats.js";
 
@@ -42,6 +42,7 @@ export function createSeatRing(container, game) {
     stage.style.setProperty("--width", String(geometry.width));
     stage.style.setProperty("--height", String(geometry.height));
     stage.dataset.shape = geometry.tall ? "tall" : "wide";
+    stage.toggleAttribute("data-small", isSmall(geometry));
     element.toggleAttribute("data-over", Boolean(round?.over));
     for (const centred of [middle, sign]) put(centred, geometry.middle);
     middle.hidden = !round;

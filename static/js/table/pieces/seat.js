@@ -6,12 +6,15 @@ import { icon } from "../../icons.js";
 import { createCardSlot } from "./card-slot.js";
 import { chipElement } from "./chips.js";
 import { createClock } from "./clock.js";
-import { put } from "./geometry.js";
+import { isSmall, put } from "./geometry.js";
 import { pop, SWEEP_MS } from "./motion.js";
 
 /** @import { Frame, SeatLook } from "../game.js" */
 /** @import { SeatView } from "../types.js" */
 /** @import { Seating } from "./seats.js" */
+
+/** @param {Pick<Frame, "ring">} frame */
+export const exactStacksBelow = ({ ring }) => (isSmall(ring?.geometry) ? 1e6 : 1e7);
 
 /** @param {SeatView} first */
 export function createSeat(first) {
@@ -91,7 +94,7 @@ export function createSeat(first) {
       element.toggleAttribute("data-dim", Boolean(look.dim || seat.disconnected || (seat.sittingOut && !dealtIn)));
       fill(face, seat.bot ? icon("bot") : [...seat.name][0]?.toUpperCase());
       name.textContent = plate.title = seat.name;
-      stack.textContent = look.figure ?? (chips ? fitted(seat.stack, 1e7) : "");
+      stack.textContent = look.figure ?? (chips ? fitted(seat.stack, exactStacksBelow(frame)) : "");
       position.textContent = [seat.seat === viewerSeat && "you", look.position, acting && "to act"].filter(Boolean).join(", ");
       const away = seat.sittingOut && dealtIn && !seat.place;
       flag.textContent = seat.bot ? "Bot" : seat.disconnected ? "Offline" : away ? "Away" : "";
