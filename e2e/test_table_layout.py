@@ -97,7 +97,8 @@ def test_the_felt_has_room_for_any_number_of_seats_with_the_button_anywhere(pace
     for sheet in ("css/cards", "css/seats", "js/games/poker/style"):
         page.add_style_tag(url=f"/static/{sheet}.css")
     smallest_of_each_shape = [[360, 510, 10], [440, 440, 9], [640, 410, 10]]  # and its most seats
-    sideways_phone = [504, 360, 10]  # so small that text no longer shrinks with the table
+    # So small that text no longer shrinks with the table.
+    sideways = [[504, 360, 10], [564, 360, 10], [608, 390, 10], [679, 412, 10]]
     collide = page.evaluate_handle(f"() => {COLLISIONS}")
-    faults = page.evaluate(EVERY_ARRANGEMENT, [collide, [*smallest_of_each_shape, sideways_phone]])
+    faults = page.evaluate(EVERY_ARRANGEMENT, [collide, smallest_of_each_shape + sideways])
     assert not faults, "\n".join(faults)

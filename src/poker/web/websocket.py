@@ -111,7 +111,7 @@ class WebSocket:
                     break
 
     def _take_input(self) -> bool:
-        """Runs in the reader's task, and only while `receive` waits. True for a move."""
+        """Runs in the reader's task, and only while `receive` waits. True for a table's input."""
         try:
             data = self._socket.recv(8192)
         except BlockingIOError:

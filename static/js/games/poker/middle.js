@@ -7,10 +7,12 @@ import { fittedIn, total } from "./format.js";
 import { kindOfHand, variantOf } from "./variants.js";
 
 /** @import { Frame } from "../../table/game.js" */
+/** @import { Geometry } from "../../table/pieces/geometry.js" */
 /** @import { AwardView, HandView } from "./types.js" */
 /** @import { Picture } from "./felt.js" */
 
-const MOST_POTS_WITH_NAMES = { tall: 2, wide: 3 };
+/** Among many seats, what they won comes close to the pots, and most where text cannot shrink. @param {Geometry} [geometry] */
+const mostPotsWithNames = (geometry) => (geometry && (geometry.tall || (geometry.places.length > 8 && geometry.unit < 1)) ? 2 : 3);
 
 export function createMiddle() {
   const pot = h("p", { class: "pot" });
@@ -64,7 +66,7 @@ export function createMiddle() {
       const tied = awards.length === winners.size * new Set(awards.map((award) => `${award.pot}/${award.run}/${award.half}`)).size;
       if (winners.size === 1) fill(pot, h("bdi", {}, nameOf(awards[0].seat, picture)), " wins ", amount);
       else fill(pot, winners.size ? `${winners.size} winners ${tied ? "share" : "take"} ` : "Pot ", amount);
-      fill(below, caption(hand, picture, MOST_POTS_WITH_NAMES[frame.ring?.geometry.tall ? "tall" : "wide"]));
+      fill(below, caption(hand, picture, mostPotsWithNames(frame.ring?.geometry)));
     },
   };
 }

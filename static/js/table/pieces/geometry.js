@@ -1,5 +1,5 @@
 // Where everything stands. Lengths are in units, from the middle of the table. A unit is about a
-// pixel on a phone, and the whole table grows with it, so what fits at one size fits at all but `isSmall`.
+// pixel on a phone, and the whole table grows with it, so what fits at one size fits at any larger.
 
 /**
  * @typedef {{ x: number, y: number }} Point
