@@ -81,6 +81,7 @@ async def test_a_deleted_name_is_nowhere_and_ledgers_balance(tmp_path, nursery, 
         bot = (await http("POST", f"{url}/auth/bot", json=as_bot)).json()["accessToken"]
         await seat_all(players, actionSeconds=600)
         hand_id = (await play_hand(players))["handId"]
+        await server.tree.writer.flush()  # a hand stored after the deletion would not be ranked
         second_tab = await Player(gone.user_id, gone.name, gone.token, GameMirror).connect(
             nursery, url
         )
