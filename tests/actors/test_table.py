@@ -115,6 +115,16 @@ async def test_a_request_that_crashes_the_table_gets_an_error_and_the_hand_goes_
     assert len(neighbours[0].of("state:sync")) == 2  # those of joining, and no more
 
 
+async def test_a_request_that_wakes_a_table_and_then_crashes_it_is_answered(club, monkeypatch):
+    code = await (ann := club.player("Ann")).create()
+    await trio.sleep(club.tree.runtime.idle_s + 0.5)
+    assert club.database.tables[code].room.asleep
+    with monkeypatch.context() as broken:
+        broken.setattr(reducer, "request", lambda *_: 1 / 0)
+        assert await ann.refusal("table:join", code=code) == "internal"
+    await ann.join(code)
+
+
 async def test_a_transition_that_makes_a_chip_is_thrown_away(club, monkeypatch):
     _, players = await club.table(2)
     pay_out = flow._pay_out

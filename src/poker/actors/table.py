@@ -277,7 +277,8 @@ class TableActor(Actor):
         if room_changed or change.entries:
             self._record(change, room if room_changed else None)
         self._table = change.table
-        self.mailbox.in_hand = None  # its answer is on the way, whatever happens next
+        if reply:
+            self.mailbox.in_hand = None  # its answer is on the way, whatever happens next
         update = Update(change.table, change.events, (reply,) if reply else (), resync)
         self._redactor.merge(update, skip_to)  # the table never waits for its redactor
         if room_changed:
@@ -318,9 +319,7 @@ class TableActor(Actor):
         if by_ms := clock.stepped_ms - self._stepped_ms:
             if not (self._saved or self._table.room.asleep):
                 change = reducer.order(self._table, commands.Shift(by_ms), clock.now_ts())
-                in_hand = self.mailbox.in_hand  # has yet to be answered
                 self._commit(change, resync=True)
-                self.mailbox.in_hand = in_hand
             self._stepped_ms += by_ms
 
     def _deadline(self) -> float:
