@@ -1,9 +1,10 @@
+import pytest
 import trio
 
-from poker.actors.redactor import CAPACITY
+from poker.actors.redactor import CAPACITY, MOST_IN_ONE_WRITE, Reply, Update
 from poker.engine.table.commands import Hold, Void
 from poker.protocol.games.poker import hand_views, projection
-from poker.protocol.messages import RESTARTING
+from poker.protocol.messages import RESTARTING, Ack
 from tests.kit.player import act, on_the_clock, play_hand
 
 
@@ -41,6 +42,22 @@ async def test_after_a_crash_everyone_gets_the_whole_state_and_the_request_its_a
     assert {player.table.hand.pot for player in players} == {65}
     assert club.child(f"redactor:{code}").restarts == 1
     await play_hand(players)
+
+
+@pytest.mark.parametrize("waiting", [1, MOST_IN_ONE_WRITE])
+async def test_a_crash_just_after_a_write_answers_nobody_twice(club, monkeypatch, waiting):
+    code, (ann, _) = await club.table(2)
+    redactor = club.child(f"redactor:{code}").actor
+    send = redactor._send
+    monkeypatch.setattr(redactor, "_send", lambda: (monkeypatch.undo(), send(), 1 / 0))
+    viewer = next(id for id, each in redactor._viewers.items() if each.user_id == ann.user_id)
+    asked = list(range(9000, 9000 + waiting))
+    for request_id in asked:
+        reply = Reply(viewer, Ack(request_id, True))
+        redactor.mailbox.post(Update(redactor._last.table, replies=(reply,)))
+    await trio.sleep(5)
+    assert club.child(redactor.name).restarts == 1
+    assert [ack["id"] for ack in ann.of("ack") if ack["id"] in asked] == asked
 
 
 async def test_a_stuck_redactor_stops_no_clock_and_loses_no_answer(club):

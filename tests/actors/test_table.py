@@ -123,6 +123,7 @@ async def test_a_request_that_wakes_a_table_and_then_crashes_it_is_answered(club
         broken.setattr(reducer, "request", lambda *_: 1 / 0)
         assert await ann.refusal("table:join", code=code) == "internal"
     await ann.join(code)
+    assert not club.child(f"table:{code}").crashes
 
 
 async def test_a_transition_that_makes_a_chip_is_thrown_away(club, monkeypatch):

@@ -252,6 +252,7 @@ class Redactor(Actor):
                     batches[viewer] = news + ack
         self._last = broadcast or self._last
         self._keep(batches, replies)
+        self.mailbox.in_hand = None  # or a crash from here on would have them answered again
 
     def _sync(self, viewer: _Viewer, broadcast: Broadcast | None) -> Batch:
         if viewer.moved_on:

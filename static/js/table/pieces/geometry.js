@@ -1,5 +1,5 @@
 // Where everything stands. Lengths are in units, from the middle of the table. A unit is about a
-// pixel on a phone, and the whole table grows with it, so what fits at one size fits at any larger.
+// pixel on a phone, and the whole table grows with it. Below a pixel, text stops shrinking, and less is said.
 
 /**
  * @typedef {{ x: number, y: number }} Point
