@@ -75,15 +75,24 @@ EVERY_ARRANGEMENT = """async ([collisions, sizes]) => {
     };
     const longest = ["Pair of queens", "Three queens", "Four queens", "Queen-high straight flush"]
       .map((handName) => [handName, [seats({ cards: ["Ts", "Th"], handName }), { awards }], 1]);
+    const chances = all.map((seat) => ({ seat, chance: 0.999 }));
+    const timed = (clock) => ({ pots, clock: { until: 0, totalMs: 1, ...clock } });
+    const tagged = {
+      vote: [shown, timed({ kind: "vote", agreed: all }), chances],
+      "low to come": [lows, { ...hiLo, pots }, chances],
+      "knocked out": [shown.map((seat) => ({ ...seat, place: 188 })), { awards }],
+      "sitting out": [seats({ status: undefined, sittingOut: true }), { pots }],
+    };
     const drawn = [
       ...longest,
+      ...all.map((seat) => ["time bank", [betting, timed({ kind: "bank", seat })], 1]),
       ...Object.entries(scenes).flatMap((scene) => all.map((button) => [...scene, button])),
-      ...Object.entries(omaha).map((scene) => [...scene, 1]),
+      ...Object.entries({ ...omaha, ...tagged }).map((scene) => [...scene, 1]),
     ];
-    for (const [name, [seats, more], button] of drawn) {
+    for (const [name, [seats, more, chances], button] of drawn) {
       if (count > (more.variant === "omaha5" ? 8 : more.doubleBoard ? 9 : 10)) continue;
       const hand = { id: "h", board, pot: 8888888, bigBlind: 2, button, ...more };
-      felt.show({ seats, hand }, { seatCount: count, viewerSeat: 0 });
+      felt.show({ seats, hand, chances }, { seatCount: count, viewerSeat: 0 });
       for (const fault of collisions()) found.add(`${count} seats, ${name}, ${width}: ${fault}`);
     }
   }

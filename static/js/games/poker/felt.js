@@ -110,12 +110,12 @@ export function createFelt(container) {
   const ring = createSeatRing(container, felt);
   return {
     /**
-     * @param {Pick<Picture, "seats" | "hand">} view
+     * @param {Pick<Picture, "seats" | "hand"> & Partial<Pick<Picture, "chances">>} view
      * @param {{ seatCount: number, viewerSeat?: number | null, log?: readonly Telling[], told?: readonly Telling[] }} options
      *   `told` is what led to this view. Without it nothing moves.
      */
-    show({ seats, hand }, { seatCount, viewerSeat, log = [], told }) {
-      const picture = { seats, hand, log, chances: [] };
+    show({ seats, hand, chances = [] }, { seatCount, viewerSeat, log = [], told }) {
+      const picture = { seats, hand, log, chances };
       /** @type {(frame: Frame) => Frame<Telling>} */
       const own = (frame) => ({ ...frame, told: told ?? [] });
       ring.show({

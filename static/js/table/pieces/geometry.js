@@ -25,7 +25,7 @@ const TALL = {
     near: [0, 1, 0, -84],
     lowest: [0.98, 0.94, -70, -54],
     lower: [1, 0.7, -76, 8],
-    upper: [1, 0.2, -76, 4],
+    upper: [1, 0.2, -76, 16],
     corner: [0.86, 0.1, -78, 36],
     high: [0.41, 0, -20, 66],
     top: [0, 0, 0, 66],
@@ -42,7 +42,12 @@ const TALLEST = {
 };
 
 /** A short phone, with few enough seats to give up height. @type {Shape} */
-const SQUAT = { ...TALL, least: { x: 440, y: 440 }, most: { x: 500, y: 520 }, sides: TALL.sides.slice(0, 5) };
+const SQUAT = {
+  least: { x: 440, y: 440 },
+  most: { x: 500, y: 520 },
+  spots: { ...TALL.spots, upper: [1, 0.2, -76, 4] },
+  sides: TALL.sides.slice(0, 5),
+};
 
 /** @type {Shape} */
 const WIDE = {
@@ -56,7 +61,7 @@ const WIDE = {
     side: [1, 0.5, -84, 10],
     upper: [0.9, 0.17, -88, 26],
     corner: [0.64, 0.04, -40, 68],
-    high: [0.33, 0, -10, 66],
+    high: [0.33, 0, 0, 66],
     shoulder: [0.42, 0, -30, 66],
     top: [0, 0, 0, 66],
   },
