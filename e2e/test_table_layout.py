@@ -76,10 +76,12 @@ EVERY_ARRANGEMENT = """async ([collisions, sizes]) => {
     const longest = ["Pair of queens", "Three queens", "Four queens", "Queen-high straight flush"]
       .map((handName) => [handName, [seats({ cards: ["Ts", "Th"], handName }), { awards }], 1]);
     const chances = all.map((seat) => ({ seat, chance: 0.999 }));
-    const timed = (clock) => ({ pots, clock: { until: 0, totalMs: 1, ...clock } });
+    const timed = (clock) => ({ pots, clock: { deadlineTs: 0, totalMs: 1, ...clock } });
     const tagged = {
       vote: [shown, timed({ kind: "vote", agreed: all }), chances],
       "low to come": [lows, { ...hiLo, pots }, chances],
+      "all win": [lows, { ...hiLo, awards }],
+      "all win twice": [lows, { ...hiLo, ...double, awards }],
       "knocked out": [shown.map((seat) => ({ ...seat, place: 188 })), { awards }],
       "sitting out": [seats({ status: undefined, sittingOut: true }), { pots }],
     };

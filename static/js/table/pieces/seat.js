@@ -71,8 +71,8 @@ export function createSeat(first) {
     put(element, place);
     const down = place.bet.y - place.y;
     const underTwoLines = down > 60 && look.tag?.[1].includes("\n");
-    // The seat at the very top has the pot just below it.
-    put(front, { x: place.bet.x - place.x, y: down + (underTwoLines ? (place.x ? 12 : 4) : 0) });
+    // The pot is just below the seat at the very top, and below the whole top row of a wide table.
+    put(front, { x: place.bet.x - place.x, y: down + (underTwoLines ? (place.x && ring.geometry.tall ? 12 : 4) : 0) });
     element.toggleAttribute("data-near", place.near);
     element.toggleAttribute("data-left", place.x < 0);
   }
