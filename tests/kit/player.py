@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from functools import partial
 from itertools import count
 
 import httpx
@@ -203,14 +204,22 @@ async def act(players, action, to=None):
 
 
 async def play_hand(players, choose=lambda player: ("call",)):
-    """Play until the first player has seen one more result, and return that."""
+    """Play until the first player has seen one more result, and the others have seen it too."""
     watcher = players[0]
     results = len(watcher.of("hand:result"))
     while True:
         await watcher.until(lambda: watcher.of("hand:result")[results:] or _to_act(players))
         if ended := watcher.of("hand:result")[results:]:
-            return ended[0]
+            break
         await act(players, *choose(await on_the_clock(players)))
+    for player in players:
+        await player.until(partial(_has_result, player, ended[0]["handId"]))
+    return ended[0]
+
+
+def _has_result(player, hand_id):
+    """Or never will, on a socket that has closed."""
+    return player.close_code or any(each["handId"] == hand_id for each in player.of("hand:result"))
 
 
 async def seat_at_game(players, game, buy_in=500, **rules):
