@@ -204,7 +204,7 @@ async def act(players, action, to=None):
 
 
 async def play_hand(players, choose=lambda player: ("call",)):
-    """Play until the first player has seen one more result, and the others have seen it too."""
+    """Play until every player has seen one more result, and return it. None may leave the table."""
     watcher = players[0]
     results = len(watcher.of("hand:result"))
     while True:
@@ -218,7 +218,7 @@ async def play_hand(players, choose=lambda player: ("call",)):
 
 
 def _has_result(player, hand_id):
-    """Or never will, on a socket that has closed."""
+    """Also true once the socket has closed, since no result will come."""
     return player.close_code or any(each["handId"] == hand_id for each in player.of("hand:result"))
 
 

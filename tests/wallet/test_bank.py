@@ -109,8 +109,8 @@ async def test_the_daily_cap_holds_across_tables_and_ends_with_the_day(
         )
         await play(ann, 100)
         assert await stood_up_with(club, ann) == 1300
-        assert ann.of("player:notice")[-1]["kind"] == "daily_cap"
         assert await ann.refusal("table:sit", seat=0, buyIn=100) == "daily_cap"
+        assert ann.of("player:notice")[-1]["kind"] == "daily_cap"
         assert await stood_up_with(club, ann) == 1300
 
         today = 2
